@@ -7,13 +7,13 @@ import { InputError, parseInput } from "../errors.ts";
 import { type FusedEncoder, type Int8Encoder, putEncoder, runEncoder } from "../kernels/convolution-encoder/wasm.ts";
 import { loadInArena } from "../kernels/wasm/heap.ts";
 import { newFloats } from "../short-arrays.ts";
-import { softmaxInPlace } from "../softmax.ts";
+import { softmax, softmaxInPlace } from "../softmax.ts";
 import { UNKNOWN_PIECE } from "../text/subwords.ts";
 import { coverage } from "../text/tokens.ts";
 import { type Head, loadHead } from "./head.ts";
 import { type AddLogits, loadLetterLexicon, loadPieceLexicon } from "./lexicons.ts";
 import { MAIN_HEAD, type Network, type Output, type Reading, type Weights } from "./network.ts";
-import { type WindowSettings, windowSettings, worstWindow } from "./windows.ts";
+import { type Passage, passageLister, windowSettings } from "./windows.ts";
 
 const width = z.int().min(4).max(512).multipleOf(4);
 
@@ -73,39 +73,43 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
   return loadInArena((arena) => {
     const lexicons = [loadPieceLexicon, loadLetterLexicon].flatMap((load) => load(tensors, labels, arena.hold) ?? []);
     const encoder = putEncoder(arena, takeEncoder(tensors, settings));
-    return { run: runner(settings, encoder, head, lexicons), dispose: arena.free };
+    return { run: runner(settings, passageLister(manifest), encoder, head, lexicons), dispose: arena.free };
   });
 }
 
 function runner(
-  settings: ConvolutionSettings,
+  { window, topicShare }: ConvolutionSettings,
+  listPassages: (reading: Reading) => Passage[],
   encoder: FusedEncoder,
   head: Head,
   lexicons: AddLogits[],
 ): Network["run"] {
-  return ({ tokens }: Reading, explain: boolean): Output => {
-    const count = tokens.keys.length;
-    function read(start: number, end: number, scored = false): { logits: number[]; scores: Float32Array } {
-      const ids = end - start === count ? tokens.keys : tokens.keys.slice(start, end);
-      const { vector, scores } = runEncoder(encoder, ids, scored);
-      const logits = head(vector);
-      for (const add of lexicons) add(logits, ids);
-      return { logits, scores };
+  const background = window?.background ?? 0;
+
+  function logitsOf({ ids, handicap }: Passage): number[] {
+    const logits = head(runEncoder(encoder, ids, false).vector);
+    for (const add of lexicons) add(logits, ids);
+    logits[background] += handicap;
+    return logits;
+  }
+
+  return (reading: Reading, explain: boolean): Output => {
+    const passages = listPassages(reading);
+    let worst = passages[0];
+    let logits = logitsOf(worst);
+    for (let i = 1, least = passages.length > 1 ? softmax(logits)[background] : 0; i < passages.length; i++) {
+      const own = logitsOf(passages[i]);
+      const share = softmax(own)[background];
+      if (share < least) [worst, logits, least] = [passages[i], own, share];
     }
-    function readInWindows(window: WindowSettings): { logits: number[]; scores?: Float32Array; start: number } {
-      const { logits, start, end } = worstWindow(tokens.sentenceEnds, window, (from, to) => read(from, to).logits);
-      // Only the window that answers is explained.
-      return { logits, start, scores: explain ? read(start, end, true).scores : undefined };
-    }
-    const { logits, scores, start } = settings.window
-      ? readInWindows(settings.window)
-      : { start: 0, ...read(0, count, explain) };
+    const { tokens } = reading;
+    // Only the passage that answers is explained.
+    const scores = explain ? runEncoder(encoder, worst.ids, true).scores : undefined;
     return {
       logits,
       head: MAIN_HEAD,
       coverage: coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE),
-      weights:
-        explain && scores ? attentionWeights(scores, start, tokens.sentenceEnds, settings.topicShare) : undefined,
+      weights: scores && attentionWeights(scores, worst.start, worst.tokens.sentenceEnds, topicShare),
     };
   };
 }
