@@ -1,5 +1,5 @@
 // The memory that one request adds to a warm isolate of the real Worker.
-import type { ClassifyRequest } from "@sentiglot/edge/schemas";
+import type { ClassifyRequest } from "@sentiglot/edge/http/schemas";
 import { classifyAt } from "../test/support/traffic.ts";
 import { type Figure, plainFigure } from "./figure.ts";
 import { megabytes, withGauge } from "./gauge.ts";

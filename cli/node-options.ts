@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
-import type { AppOptions } from "@sentiglot/edge/app";
-import { optionsFromVariables } from "@sentiglot/edge/variables";
+import type { AppOptions } from "@sentiglot/edge/config/options";
+import { optionsFromVariables } from "@sentiglot/edge/config/variables";
 import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { openStore } from "@sentiglot/trainer/stores/open-store";

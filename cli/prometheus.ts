@@ -1,4 +1,4 @@
-import type { Metrics } from "@sentiglot/edge/metrics";
+import type { Metrics } from "@sentiglot/edge/http/metrics";
 import { Counter, collectDefaultMetrics, Histogram, Registry } from "prom-client";
 
 export function prometheusMetrics(region: string | undefined): Metrics {

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { AppOptions } from "@sentiglot/edge/app";
+import type { AppOptions } from "@sentiglot/edge/config/options";
 import { statedNeeds, unmet } from "@sentiglot/edge/policy/needs";
 import { type CheckedPolicyFile, policyFileSchema } from "@sentiglot/edge/policy/policy-file";
 import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";

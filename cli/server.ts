@@ -3,7 +3,8 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { type AppOptions, createApp } from "@sentiglot/edge/app";
+import { createApp } from "@sentiglot/edge/app";
+import type { AppOptions } from "@sentiglot/edge/config/options";
 import { InputError } from "@sentiglot/shared/errors";
 import { type NodeOptions, nodeAppOptions } from "./node-options.ts";
 

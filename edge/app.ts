@@ -1,22 +1,20 @@
 import { Hono } from "hono";
-import { ApiError } from "./api-error.ts";
 import { createModelCache } from "./cache/model-cache.ts";
+import { type AppOptions, settingsFrom } from "./config/options.ts";
 import { comprehendRoute } from "./drop-ins/comprehend.ts";
 import { huggingFaceRoute } from "./drop-ins/hugging-face.ts";
 import { analyzeRoute } from "./drop-ins/perspective/analyze.ts";
 import { discoveryRoute } from "./drop-ins/perspective/discovery.ts";
 import { suggestScoreRoute } from "./drop-ins/perspective/suggest-score.ts";
-import { createExchanges } from "./exchange.ts";
-import { type AppOptions, settingsFrom } from "./options.ts";
-import { addPlayground } from "./playground/route.ts";
+import { ApiError } from "./http/api-error.ts";
+import { addPlayground } from "./pages/playground.ts";
 import { classifyBatchRoute, classifyRoute } from "./routes/classify.ts";
 import { feedbackRoute } from "./routes/feedback.ts";
+import { createHandlers } from "./routes/handler.ts";
 import { moderateBatchRoute, moderateRoute } from "./routes/moderate.ts";
 import { openApiRoute } from "./routes/openapi.ts";
 import type { Route, Services } from "./routes/route.ts";
 import { healthRoute, metricsRoute, modelsRoute, readyRoute } from "./routes/status.ts";
-
-export type { AppOptions };
 
 const ROUTES = [
   classifyRoute,
@@ -54,7 +52,7 @@ function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
   routes.push(openApiRoute(routes));
 
   const app = new Hono();
-  const { answer, preflight } = createExchanges(services);
+  const { answer, preflight } = createHandlers(services);
   for (const route of routes.map(adapt)) app.on(route.method, route.path, (c) => answer(c, route)).options(preflight);
   addPlayground(app);
   // Mounted at /nlp, the root becomes /nlp alone, but AWS's clients post to /nlp/. Hono mounts an empty path there.

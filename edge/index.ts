@@ -2,13 +2,13 @@
 export type { ObjectStore } from "@sentiglot/shared/store/object-store";
 export type { PublishableKey, SecretKey } from "./access/keys.ts";
 export type { RateLimiter } from "./access/rate-limit.ts";
-export type { ErrorCode, ErrorReply } from "./api-error.ts";
-export { type AppOptions, createApp } from "./app.ts";
-export type { BundledModels } from "./cache/sources.ts";
-export type { Limits } from "./limits.ts";
-export type { LogEntry } from "./log.ts";
-export type { Metrics, Served } from "./metrics.ts";
-export type { Action, PolicyFile } from "./policy/policy-file.ts";
+export { createApp } from "./app.ts";
+export type { AppOptions } from "./config/options.ts";
+export type { Action } from "./http/actions.ts";
+export type { ErrorCode, ErrorReply } from "./http/api-error.ts";
+export type { Limits } from "./http/limits.ts";
+export type { LogEntry } from "./http/log.ts";
+export type { Metrics, Served } from "./http/metrics.ts";
 export type {
   BatchReply,
   BatchRequest,
@@ -21,6 +21,8 @@ export type {
   ModerateBatchRequest,
   ModerateReply,
   ModerateRequest,
-} from "./schemas.ts";
+} from "./http/schemas.ts";
+export type { PolicyFile } from "./policy/policy-file.ts";
+export type { BundledModels } from "./stores/bundled-models.ts";
 export { r2Store } from "./stores/r2.ts";
 export { signedFetchStore } from "./stores/signed-fetch.ts";

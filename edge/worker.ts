@@ -7,10 +7,10 @@ import tfjs from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm
 import type { ExecutionContext, Hono } from "hono";
 // The same path leads there from `edge/` and from `dist/`.
 import kernels from "../dist/kernels.wasm";
-import { ApiError } from "./api-error.ts";
-import { type AppOptions, createApp, createRefusingApp } from "./app.ts";
-import { type Bindings, optionsFromBindings } from "./bindings.ts";
-import { settingsFrom } from "./options.ts";
+import { createApp, createRefusingApp } from "./app.ts";
+import { type Bindings, optionsFromBindings } from "./config/bindings.ts";
+import { type AppOptions, settingsFrom } from "./config/options.ts";
+import { ApiError } from "./http/api-error.ts";
 
 export type { Bindings };
 

@@ -1,4 +1,4 @@
-// Builds edge/playground/page/ into one page, as a module that any runtime can import: dist/playground/page.js.
+// Builds edge/pages/playground/ into one page, as a module that any runtime can import: dist/playground/page.js.
 import { createHash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const source = `${root}edge/playground/page`;
+const source = `${root}edge/pages/playground`;
 
 /** esbuild escapes `</script` and `</style`, so the result can stand inline. */
 async function bundle(entry: string): Promise<string> {

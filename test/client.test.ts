@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient } from "@sentiglot/edge/client/index";
-import * as schemas from "@sentiglot/edge/schemas";
+import * as schemas from "@sentiglot/edge/http/schemas";
 import { feedbackKey } from "@sentiglot/shared/store/feedback";
 import { packageFile } from "@sentiglot/trainer/package-files";
 import { build } from "esbuild";

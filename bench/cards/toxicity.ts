@@ -1,6 +1,6 @@
 import { type Classifier, evaluate } from "@sentiglot/cli/index";
+import type { Action } from "@sentiglot/edge/http/actions";
 import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
-import type { Action } from "@sentiglot/edge/policy/policy-file";
 import { reasonsFor, verdictFrom } from "@sentiglot/edge/policy/reasons";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { printTable, type ReadSet, type SetRow } from "./sets.ts";

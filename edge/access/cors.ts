@@ -1,11 +1,11 @@
 // A page may read replies if the app is public, or if its origin is that of some publishable key. Which key it may use
 // is the guard's to check, so that the page can read the refusal.
-import type { Settings } from "../options.ts";
+import type { AccessSettings } from "./guard.ts";
 
 export type Cors = (request: Request, headers: Record<string, string>) => void;
 
 /** Adds to a reply's headers. */
-export function createCors({ publishableKeys, public: isPublic }: Settings): Cors {
+export function createCors({ publishableKeys, public: isPublic }: AccessSettings): Cors {
   const origins = new Set(publishableKeys.flatMap((key) => key.origins));
   return (request, headers) => {
     const origin = request.headers.get("origin");

@@ -1,7 +1,6 @@
 import type { Context } from "hono";
-import { ApiError } from "../api-error.ts";
-import type { Settings } from "../options.ts";
-import type { Key } from "./keys.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Key, Keys } from "./keys.ts";
 import { memoryLimiter, networkOf, type RateLimiter } from "./rate-limit.ts";
 
 /**
@@ -12,6 +11,12 @@ import { memoryLimiter, networkOf, type RateLimiter } from "./rate-limit.ts";
  */
 export type Scope = "classify" | "inspect" | "feedback";
 
+export interface AccessSettings extends Keys {
+  public: boolean;
+  rateLimits: { keys?: number | RateLimiter; visitors?: number | RateLimiter };
+  clientAddress?: (c: Context) => string | undefined;
+}
+
 export interface Guard {
   /** With none, whatever a caller offers is ignored: a drop-in service's client cannot be told to send nothing. */
   hasKeys: boolean;
@@ -19,7 +24,13 @@ export interface Guard {
   admit(c: Context, scope: Scope, key: Key | undefined): void | Promise<void>;
 }
 
-export function createGuard({ keys, publishableKeys, public: isPublic, rateLimits, clientAddress }: Settings): Guard {
+export function createGuard({
+  keys,
+  publishableKeys,
+  public: isPublic,
+  rateLimits,
+  clientAddress,
+}: AccessSettings): Guard {
   const hasKeys = keys.length + publishableKeys.length > 0;
   const keyless: Record<Scope, boolean> = { classify: isPublic, inspect: isPublic && !keys.length, feedback: false };
   const limitKey = limiterFrom(rateLimits.keys);

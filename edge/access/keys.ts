@@ -1,6 +1,6 @@
 // No message here quotes a key or its id, which may be a key typed in the wrong place: they end up in logs.
 import * as z from "zod";
-import { ApiError } from "../api-error.ts";
+import { ApiError } from "../http/api-error.ts";
 
 const LONGEST_KEY = 256;
 

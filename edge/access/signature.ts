@@ -1,7 +1,7 @@
 // AWS Signature Version 4, checked by signing the request again with the key that it names.
 import { sha256 } from "@sentiglot/shared/artifact/model-file";
 import { AwsV4Signer } from "aws4fetch";
-import { ApiError } from "../api-error.ts";
+import { ApiError } from "../http/api-error.ts";
 import { isSame, type Keys, type SecretKey } from "./keys.ts";
 
 const AUTHORIZATION =

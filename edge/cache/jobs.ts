@@ -30,7 +30,10 @@ export function waitFor(job: Job, deadline: number): Promise<void> {
 }
 
 /** Runs `work` with a signal that aborts at `deadline`. */
-export async function until<Result>(deadline: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function withDeadline<Result>(
+  deadline: number,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(new Error("timed out")), Math.max(1, deadline - Date.now()));
   try {
@@ -41,7 +44,7 @@ export async function until<Result>(deadline: number, work: (signal: AbortSignal
 }
 
 /** Runs work one piece at a time. A piece that has not had its turn by its deadline rejects. */
-export function createTurns(): (deadline: number, work: () => Promise<void>) => Promise<void> {
+export function createMutex(): (deadline: number, work: () => Promise<void>) => Promise<void> {
   let current: Job | undefined;
   return async (deadline, work) => {
     while (isRunning(current)) {

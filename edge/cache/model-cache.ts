@@ -7,14 +7,15 @@
 import type { NamedModel } from "@sentiglot/shared/named-model";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
-import { ApiError } from "../api-error.ts";
-import type { Limits } from "../limits.ts";
-import type { Log } from "../log.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Limits } from "../http/limits.ts";
+import type { Log } from "../http/log.ts";
+import type { BundledModels } from "../stores/bundled-models.ts";
 import { freeIfOwn } from "../stores/own-bytes.ts";
 import { isOnCanary } from "./canary.ts";
-import { createTurns, isRunning, type Job, jobOf, until, waitFor } from "./jobs.ts";
+import { createMutex, isRunning, type Job, jobOf, waitFor, withDeadline } from "./jobs.ts";
 import { createSlots, type Loaded, type Slot } from "./slots.ts";
-import { type BundledModels, type Candidate, findBundled, findReleased, loadWarm } from "./sources.ts";
+import { type Candidate, findBundled, findReleased, loadWarm } from "./sources.ts";
 
 /** How long a request waits for a model that is not loaded. The load goes on without it. */
 const COLD_WAIT_MS = 4_000;
@@ -60,7 +61,7 @@ export function createModelCache(options: CacheOptions): ModelCache {
   const refreshMs = options.refreshSeconds * 1000;
   const given = new Map(models.map((model) => [model.name, model]));
   const slots = createSlots(limits.cacheBytes, log);
-  const inTurn = createTurns();
+  const withLock = createMutex();
 
   function use<Result>(
     name: string,
@@ -101,11 +102,11 @@ export function createModelCache(options: CacheOptions): ModelCache {
     const deadline = started + CHECK_MS;
     let found: Candidate | undefined;
     try {
-      found = await until(started + FIND_MS, (signal) => find(slot, signal));
+      found = await withDeadline(started + FIND_MS, (signal) => find(slot, signal));
       const wanted = found;
       if (wanted) followCanary(slot, wanted);
-      if (wanted && lacking(slot, wanted)) {
-        await inTurn(deadline, () => until(deadline, (signal) => loadLacking(slot, wanted, signal)));
+      if (wanted && nextToLoad(slot, wanted)) {
+        await withLock(deadline, () => withDeadline(deadline, (signal) => loadMissing(slot, wanted, signal)));
       }
       slot.failed = false;
     } catch (error) {
@@ -113,7 +114,7 @@ export function createModelCache(options: CacheOptions): ModelCache {
       const { name, model } = slot;
       const cause = error instanceof Error ? error.message : String(error);
       const serving = model?.classifier.version;
-      const version = found && lacking(slot, found)?.version;
+      const version = found && nextToLoad(slot, found)?.version;
       log({ level: "error", event: "load_failed", model: name, version, serving, cause });
     }
     if (!slot.model) slot.nextCheck = Date.now() + Math.min(RETRY_MS, refreshMs);
@@ -135,7 +136,7 @@ export function createModelCache(options: CacheOptions): ModelCache {
     else slots.endCanary(slot, wanted.version);
   }
 
-  async function loadLacking(slot: Slot, wanted: Candidate, signal: AbortSignal): Promise<void> {
+  async function loadMissing(slot: Slot, wanted: Candidate, signal: AbortSignal): Promise<void> {
     if (!holds(slot, wanted)) slots.fill(slot, await load(slot, wanted, signal));
     if (!wanted.canary) return;
     const { version, percent } = wanted.canary;
@@ -183,7 +184,7 @@ function holds({ model }: Slot, { source, version }: Candidate): boolean {
 }
 
 /** The next file to load, if any. */
-function lacking(slot: Slot, wanted: Candidate): Candidate | undefined {
+function nextToLoad(slot: Slot, wanted: Candidate): Candidate | undefined {
   if (!holds(slot, wanted)) return wanted;
   return slot.canary ? undefined : wanted.canary;
 }

@@ -3,13 +3,8 @@ import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { type GetOptions, type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";
+import type { BundledModels } from "../stores/bundled-models.ts";
 import type { Canary } from "./canary.ts";
-
-/** The models that were deployed with the code. They do not change while it runs. */
-export interface BundledModels {
-  has(name: string, signal: AbortSignal): Promise<boolean>;
-  read(name: string, options: GetOptions): Promise<Uint8Array>;
-}
 
 export interface Candidate {
   source: "store" | "bundled";

@@ -10,7 +10,7 @@ import type {
   ModerateBatchRequest,
   ModerateReply,
   ModerateRequest,
-} from "../schemas.ts";
+} from "../http/schemas.ts";
 import { withRetries } from "./retry.ts";
 import { type Fetch, send } from "./send.ts";
 

@@ -11,6 +11,6 @@ export type {
   ModerateBatchRequest,
   ModerateReply,
   ModerateRequest,
-} from "../schemas.ts";
+} from "../http/schemas.ts";
 export { type CallOptions, type Client, type ClientOptions, createClient } from "./client.ts";
 export { SentiglotError } from "./error.ts";

@@ -2,7 +2,7 @@ import { SentiglotError } from "./error.ts";
 
 export type Fetch = (url: string, init: RequestInit) => Response | Promise<Response>;
 
-export interface Exchange {
+export interface Attempt {
   fetch: Fetch;
   url: string;
   init: RequestInit;
@@ -13,7 +13,7 @@ export interface Exchange {
 }
 
 /** One attempt. The timeout covers the reply's body too. */
-export async function send<Reply>({ fetch, url, init, field, timeoutMs, signal }: Exchange): Promise<Reply> {
+export async function send<Reply>({ fetch, url, init, field, timeoutMs, signal }: Attempt): Promise<Reply> {
   const timeout = AbortSignal.timeout(timeoutMs);
   let response: Response;
   let text: string;

@@ -2,14 +2,15 @@
 import type { TextInput } from "@sentiglot/shared/classifier";
 import * as z from "zod";
 import { findSigningKey } from "../access/signature.ts";
-import { ApiError, ERROR_STATUS, type ErrorCode } from "../api-error.ts";
-import type { Dialect } from "../dialect.ts";
+import { ApiError, ERROR_STATUS, type ErrorCode } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import { checkText, validate } from "../http/request.ts";
 import { comprehendNeed, useNeeded } from "../policy/needs.ts";
 import { SENTIMENTS } from "../policy/policy-file.ts";
-import { checkText, validate } from "../request.ts";
 import { answerEach, uncheckedItems } from "../routes/batch.ts";
 import { classifyAll } from "../routes/classify.ts";
-import { type Call, type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
+import type { Dialect } from "../routes/dialect.ts";
+import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
 
 type Sentiment = (typeof SENTIMENTS)[number];
 

@@ -1,9 +1,9 @@
 // Hugging Face's text classification. Its client never sends the model's name, so the name is in the path.
 import * as z from "zod";
-import { ERROR_STATUS } from "../api-error.ts";
-import { type Dialect, NATIVE } from "../dialect.ts";
-import { checkItems, checkText, validate } from "../request.ts";
+import { ERROR_STATUS } from "../http/api-error.ts";
+import { checkItems, checkText, validate } from "../http/request.ts";
 import { classifyAll } from "../routes/classify.ts";
+import { type Dialect, NATIVE } from "../routes/dialect.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
 
 const requestSchema = z.object({

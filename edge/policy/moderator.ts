@@ -1,17 +1,24 @@
 // Runs a policy's models on texts. If any model fails, so does the request: a verdict is never given on a part.
 import type { TextInput } from "@sentiglot/shared/classifier";
 import { modelInfo } from "@sentiglot/shared/named-model";
-import { ApiError } from "../api-error.ts";
-import { readTexts } from "../request.ts";
-import type { Call, Services } from "../routes/route.ts";
-import type { ClassifyReply, ModerateReply, Reason } from "../schemas.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import type { Limits } from "../http/limits.ts";
+import { readTexts } from "../http/request.ts";
+import type { ClassifyReply, ModerateReply, Reason } from "../http/schemas.ts";
 import { DEFAULT_POLICY } from "./default-policy.ts";
 import { byModel, policyNeeds, useNeeded } from "./needs.ts";
-import type { Policy } from "./policy-file.ts";
+import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
 import { reasonsFor, verdictFrom } from "./reasons.ts";
 import { heaviestSpans, type Span } from "./spans.ts";
 
 export type Moderator = (call: Call, inputs: TextInput[], explain: boolean) => Promise<ModerateReply[]>;
+
+interface ModeratorSettings {
+  policy: CheckedPolicyFile;
+  limits: Limits;
+  region?: string;
+}
 
 /** What one model made of one text. */
 interface Opinion {
@@ -20,7 +27,7 @@ interface Opinion {
 }
 
 /** Gives the moderator of a policy's name. */
-export function createModerators(services: Services): (name: string | null | undefined) => Moderator {
+export function createModerators(services: ModeratorSettings): (name: string | null | undefined) => Moderator {
   const policies = Object.entries(services.policy.policies ?? { default: DEFAULT_POLICY });
   const moderators = new Map(policies.map(([name, policy]) => [name, moderatorOf(name, policy, services)]));
   return (name) => {
@@ -30,7 +37,7 @@ export function createModerators(services: Services): (name: string | null | und
   };
 }
 
-function moderatorOf(name: string, policy: Policy, { limits, region }: Services): Moderator {
+function moderatorOf(name: string, policy: Policy, { limits, region }: ModeratorSettings): Moderator {
   const needs = byModel(policyNeeds(name, policy));
   const rules = byModel(policy.rules);
 

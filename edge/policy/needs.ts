@@ -1,7 +1,7 @@
 // What a policy file asks of the models. They may be released at any time, so this is checked on each use as well.
 import type { NamedModel } from "@sentiglot/shared/named-model";
-import { ApiError } from "../api-error.ts";
-import type { Call } from "../routes/route.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
 import type { Attribute, CheckedPolicyFile, Policy } from "./policy-file.ts";
 
 export interface Need {

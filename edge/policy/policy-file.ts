@@ -2,12 +2,8 @@
 // Every object is strict, since a misspelt key would otherwise switch a threshold off in silence.
 import { isModelName } from "@sentiglot/shared/store/keys";
 import * as z from "zod";
+import { actionSchema } from "../http/actions.ts";
 import { thresholdsFor } from "./thresholds.ts";
-
-/** From the mildest to the strictest. */
-export const ACTIONS = ["allow", "review", "block"] as const;
-export const actionSchema = z.enum(ACTIONS);
-export type Action = z.infer<typeof actionSchema>;
 
 const model = z.string().refine(isModelName, "expected a model's name");
 const label = z.string().min(1);

@@ -1,7 +1,8 @@
 // From one model's answer to the reasons that a policy finds in it, and from all the reasons to a verdict.
 import type { Classification, TextInput } from "@sentiglot/shared/classifier";
-import type { Reason } from "../schemas.ts";
-import { ACTIONS, type Action, type Policy, type Rule } from "./policy-file.ts";
+import { ACTIONS, type Action } from "../http/actions.ts";
+import type { Reason } from "../http/schemas.ts";
+import type { Policy, Rule } from "./policy-file.ts";
 import type { Span } from "./spans.ts";
 import { thresholdsFor } from "./thresholds.ts";
 

@@ -1,10 +1,10 @@
 // A batch's items are checked one by one, so that a bad one fails alone.
 import type { TextInput } from "@sentiglot/shared/classifier";
 import * as z from "zod";
-import { ApiError, type ErrorReply, errorReply } from "../api-error.ts";
-import type { Limits } from "../limits.ts";
-import { checkItems, checkText, validate } from "../request.ts";
-import { batchItemSchema, itemIdSchema } from "../schemas.ts";
+import { ApiError, type ErrorReply, errorReply } from "../http/api-error.ts";
+import type { Limits } from "../http/limits.ts";
+import { checkItems, checkText, validate } from "../http/request.ts";
+import { batchItemSchema, itemIdSchema } from "../http/schemas.ts";
 
 /** Stands for a batch's list while the rest of its body is checked. */
 export const uncheckedItems = z.custom<unknown[]>(Array.isArray, "expected an array");

@@ -1,7 +1,8 @@
 import type { Classification, TextInput } from "@sentiglot/shared/classifier";
 import { type ModelInfo, modelInfo, type NamedModel } from "@sentiglot/shared/named-model";
-import type { Limits } from "../limits.ts";
-import { checkText, readTexts, validate } from "../request.ts";
+import type { Call } from "../http/call.ts";
+import type { Limits } from "../http/limits.ts";
+import { checkText, readTexts, validate } from "../http/request.ts";
 import {
   type BatchReply,
   batchReplySchema,
@@ -9,9 +10,9 @@ import {
   type ClassifyReply,
   classifyReplySchema,
   classifyRequestSchema,
-} from "../schemas.ts";
+} from "../http/schemas.ts";
 import { answerItems, uncheckedItems } from "./batch.ts";
-import { type Call, type Route, SCORING_ERRORS, type Services } from "./route.ts";
+import { type Route, SCORING_ERRORS, type Services } from "./route.ts";
 
 /** Scores the texts within the limit on tokens, and counts their labels. */
 export function classifyAll(

@@ -1,12 +1,13 @@
 import { type ModelInfo, modelInfo } from "@sentiglot/shared/named-model";
 import { type Feedback, writeFeedback } from "@sentiglot/shared/store/feedback";
 import { isModelName } from "@sentiglot/shared/store/keys";
-import { ApiError, type ErrorCode } from "../api-error.ts";
-import { until } from "../cache/jobs.ts";
-import { checkText, validate } from "../request.ts";
-import { type FeedbackReply, feedbackReplySchema, feedbackRequestSchema } from "../schemas.ts";
+import { withDeadline } from "../cache/jobs.ts";
+import { ApiError, type ErrorCode } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import { checkText, validate } from "../http/request.ts";
+import { type FeedbackReply, feedbackReplySchema, feedbackRequestSchema } from "../http/schemas.ts";
 import { abortable } from "../stores/abortable.ts";
-import type { Call, Route, Services } from "./route.ts";
+import type { Route, Services } from "./route.ts";
 
 /** Less than the client waits, so that its caller learns the cause. */
 const WRITE_MS = 8_000;
@@ -31,7 +32,7 @@ export async function keepFeedback(
   // Only a model that was given as a file can have such a name.
   if (!isModelName(model.name)) throw new ApiError("no_feedback_store", "the model's name cannot be used in a store");
   try {
-    await until(Date.now() + WRITE_MS, (signal) =>
+    await withDeadline(Date.now() + WRITE_MS, (signal) =>
       abortable(signal, () => writeFeedback(store, model.name, id, decision)),
     );
   } catch (error) {

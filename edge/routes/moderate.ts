@@ -1,5 +1,4 @@
-import { createModerators } from "../policy/moderator.ts";
-import { checkText, validate } from "../request.ts";
+import { checkText, validate } from "../http/request.ts";
 import {
   type ModerateBatchReply,
   type ModerateReply,
@@ -7,7 +6,8 @@ import {
   moderateBatchRequestSchema,
   moderateReplySchema,
   moderateRequestSchema,
-} from "../schemas.ts";
+} from "../http/schemas.ts";
+import { createModerators } from "../policy/moderator.ts";
 import { answerItems, uncheckedItems } from "./batch.ts";
 import { type Route, SCORING_ERRORS, type Services } from "./route.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { ErrorCode } from "../api-error.ts";
-import { type Dialect, NATIVE } from "../dialect.ts";
+import type { ErrorCode } from "../http/api-error.ts";
+import { type Dialect, NATIVE } from "./dialect.ts";
 import { appUrl, type Route } from "./route.ts";
 
 const PATH = "/openapi.json";

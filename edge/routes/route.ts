@@ -1,27 +1,15 @@
-import type { ModelInfo, NamedModel } from "@sentiglot/shared/named-model";
 import type { Context } from "hono";
 import type * as z from "zod";
 import type { Scope } from "../access/guard.ts";
-import type { ErrorCode } from "../api-error.ts";
 import type { KeepAlive, ModelCache } from "../cache/model-cache.ts";
-import type { Dialect } from "../dialect.ts";
-import type { Settings } from "../options.ts";
-import type { Action } from "../policy/policy-file.ts";
+import type { Settings } from "../config/options.ts";
+import type { ErrorCode } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import type { Dialect } from "./dialect.ts";
 
 /** What the routes of one app share. */
 export interface Services extends Settings {
   cache: ModelCache;
-}
-
-/** One request that has been let in. */
-export interface Call {
-  c: Context;
-  /** JSON that is not yet validated, if the route takes a body. */
-  body: unknown;
-  /** The cache's `use`, on this caller's side of any canary. */
-  use<Result>(name: string, work: (model: NamedModel) => Result): Result | Promise<Result>;
-  /** Counts one text's label in the metrics. */
-  count(model: ModelInfo, label: string, action?: Action): void;
 }
 
 /** A handler with its description. The app and its OpenAPI document are made from one list of these. */

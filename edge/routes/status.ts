@@ -1,8 +1,9 @@
 import { modelInfo } from "@sentiglot/shared/named-model";
 import * as z from "zod";
-import { ApiError } from "../api-error.ts";
-import { type ModelsReply, modelsReplySchema, probeReplySchema } from "../schemas.ts";
-import { type Call, keepAlive, type Route, type Services } from "./route.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import { type ModelsReply, modelsReplySchema, probeReplySchema } from "../http/schemas.ts";
+import { keepAlive, type Route, type Services } from "./route.ts";
 
 /** Loads the default model if need be, and starts every look for a newer release that is due. */
 async function wake(call: Call, { cache, defaultModel }: Services): Promise<ApiError | undefined> {

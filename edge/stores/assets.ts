@@ -1,6 +1,6 @@
-import type { BundledModels } from "../cache/sources.ts";
-import { readBody } from "../read-body.ts";
+import { readBody } from "../http/read-body.ts";
 import { abortable } from "./abortable.ts";
+import type { BundledModels } from "./bundled-models.ts";
 import { ownBytes } from "./own-bytes.ts";
 
 export interface AssetsBinding {

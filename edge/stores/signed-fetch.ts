@@ -5,7 +5,7 @@ import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-sto
 import { DEFAULT_REGION, isLostRace, parseS3Address } from "@sentiglot/shared/store/s3-address";
 import { AwsClient } from "aws4fetch";
 import { decodeXML } from "entities/decode";
-import { readBody } from "../read-body.ts";
+import { readBody } from "../http/read-body.ts";
 import { ownBytes } from "./own-bytes.ts";
 import { conditionHeaders } from "./r2.ts";
 

@@ -1,6 +1,7 @@
 // The edge app on Node, with tiny models, called without a socket.
-import { type AppOptions, createApp } from "@sentiglot/edge/app";
-import type { LogEntry } from "@sentiglot/edge/log";
+import { createApp } from "@sentiglot/edge/app";
+import type { AppOptions } from "@sentiglot/edge/config/options";
+import type { LogEntry } from "@sentiglot/edge/http/log";
 import { loadClassifier } from "@sentiglot/shared/classifier";
 import type { NamedModel } from "@sentiglot/shared/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";

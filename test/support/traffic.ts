@@ -1,6 +1,6 @@
 // Requests to a running server.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ClassifyReply, ClassifyRequest } from "@sentiglot/edge/schemas";
+import type { ClassifyReply, ClassifyRequest } from "@sentiglot/edge/http/schemas";
 
 /** The reply, or an error for any status but 200. */
 export async function classifyAt(url: string, request: ClassifyRequest): Promise<ClassifyReply> {

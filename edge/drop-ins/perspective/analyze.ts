@@ -1,6 +1,6 @@
 import type { Classification } from "@sentiglot/shared/classifier";
+import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";
-import { checkText, validate } from "../../request.ts";
 import { classifyAll } from "../../routes/classify.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../../routes/route.ts";
 import { askedAttributes } from "./attributes.ts";

@@ -1,4 +1,4 @@
-import { ApiError } from "../../api-error.ts";
+import { ApiError } from "../../http/api-error.ts";
 import { DEFAULT_ATTRIBUTES } from "../../policy/default-policy.ts";
 import { attributeNeed, byModel, type Need } from "../../policy/needs.ts";
 import type { Attribute, CheckedPolicyFile } from "../../policy/policy-file.ts";

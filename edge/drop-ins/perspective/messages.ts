@@ -1,8 +1,8 @@
 // The bodies of Google's Perspective API, and its way with keys and errors.
 import * as z from "zod";
 import { findBearerKey, findKey } from "../../access/keys.ts";
-import { ERROR_STATUS, type ErrorCode } from "../../api-error.ts";
-import { type Dialect, NATIVE } from "../../dialect.ts";
+import { ERROR_STATUS, type ErrorCode } from "../../http/api-error.ts";
+import { type Dialect, NATIVE } from "../../routes/dialect.ts";
 
 /** As Protocol Buffers' JSON mapping has it, a field may be spelt `client_token` as well as `clientToken`. */
 function message<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {

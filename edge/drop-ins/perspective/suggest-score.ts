@@ -1,8 +1,8 @@
 // A suggested score is feedback. Its `clientToken` is the id, so a decision that is reversed replaces the first.
 import { modelInfo } from "@sentiglot/shared/named-model";
-import { ApiError } from "../../api-error.ts";
+import { ApiError } from "../../http/api-error.ts";
+import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";
-import { checkText, validate } from "../../request.ts";
 import { FEEDBACK_ERRORS, keepFeedback } from "../../routes/feedback.ts";
 import type { Route, Services } from "../../routes/route.ts";
 import { type Asked, askedAttributes } from "./attributes.ts";

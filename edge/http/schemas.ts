@@ -2,8 +2,8 @@
 import { classificationSchema } from "@sentiglot/shared/classifier";
 import { modelInfoSchema } from "@sentiglot/shared/named-model";
 import * as z from "zod";
+import { actionSchema } from "./actions.ts";
 import { errorReplySchema } from "./api-error.ts";
-import { actionSchema } from "./policy/policy-file.ts";
 
 const text = z.string().describe("Any text but an empty one.");
 const lang = z.string().max(64).nullish().describe("A language tag such as `zh` or `pt-BR`. Only a hint.");

@@ -2,19 +2,20 @@
 // chain of middleware, since Hono calls a path's only handler directly and composes several at a cost.
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { createCors } from "./access/cors.ts";
-import { createGuard } from "./access/guard.ts";
-import type { Key } from "./access/keys.ts";
-import { ApiError } from "./api-error.ts";
+import { createCors } from "../access/cors.ts";
+import { createGuard } from "../access/guard.ts";
+import type { Key } from "../access/keys.ts";
+import { ApiError } from "../http/api-error.ts";
+import type { Call } from "../http/call.ts";
+import { describeFault } from "../http/log.ts";
+import type { Answer } from "../http/metrics.ts";
+import { parseJson, readBytes } from "../http/request.ts";
 import { NATIVE } from "./dialect.ts";
-import { describeFault } from "./log.ts";
-import type { Answer } from "./metrics.ts";
-import { parseJson, readBytes } from "./request.ts";
-import { type Call, keepAlive, type Route, type Services } from "./routes/route.ts";
+import { keepAlive, type Route, type Services } from "./route.ts";
 
 type Handled = Pick<Route, "operationId" | "scope" | "dialect" | "request" | "status" | "textType" | "handle">;
 
-export interface Exchanges {
+export interface Handlers {
   answer(c: Context, route: Handled): Promise<Response>;
   preflight(c: Context): Response;
 }
@@ -24,7 +25,7 @@ const REQUEST_ID = /^[\w.:=-]{1,128}$/;
 
 const NO_BYTES = new Uint8Array();
 
-export function createExchanges(services: Services): Exchanges {
+export function createHandlers(services: Services): Handlers {
   const { cache, limits, region, metrics, log, logRequests } = services;
   const guard = createGuard(services);
   const cors = createCors(services);

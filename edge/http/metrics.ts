@@ -1,4 +1,4 @@
-import type { Action } from "./policy/policy-file.ts";
+import type { Action } from "./actions.ts";
 
 /** One model's label for one text. Under a policy, `action` is the verdict on that text. */
 export interface Answer {

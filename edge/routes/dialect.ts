@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import { findBearerKey, type Key, type Keys } from "./access/keys.ts";
-import { type ApiError, ERROR_STATUS, type ErrorCode, errorReply, errorReplySchema } from "./api-error.ts";
+import { findBearerKey, type Key, type Keys } from "../access/keys.ts";
+import { type ApiError, ERROR_STATUS, type ErrorCode, errorReply, errorReplySchema } from "../http/api-error.ts";
 
 /** How one service's clients send a key, and how they read an error. Each drop-in service has its own. */
 export interface Dialect {

@@ -3,13 +3,13 @@ import { DEFAULT_MODEL, type NamedModel } from "@sentiglot/shared/named-model";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import type { Context } from "hono";
 import * as z from "zod";
-import { type PublishableKey, publishableKeysSchema, type SecretKey, secretKeysSchema } from "./access/keys.ts";
-import type { RateLimiter } from "./access/rate-limit.ts";
-import type { BundledModels } from "./cache/sources.ts";
-import { type Limits, limitsSchema } from "./limits.ts";
-import { type Log, logToConsole } from "./log.ts";
-import type { Metrics } from "./metrics.ts";
-import { type PolicyFile, policyFileSchema } from "./policy/policy-file.ts";
+import { type PublishableKey, publishableKeysSchema, type SecretKey, secretKeysSchema } from "../access/keys.ts";
+import type { RateLimiter } from "../access/rate-limit.ts";
+import { type Limits, limitsSchema } from "../http/limits.ts";
+import { type Log, logToConsole } from "../http/log.ts";
+import type { Metrics } from "../http/metrics.ts";
+import { type PolicyFile, policyFileSchema } from "../policy/policy-file.ts";
+import type { BundledModels } from "../stores/bundled-models.ts";
 
 export const logRequestsSchema = z.enum(["all", "failed", "none"]);
 

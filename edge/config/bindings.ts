@@ -1,12 +1,12 @@
 import { InputError, parseInput } from "@sentiglot/shared/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import * as z from "zod";
-import { bindingLimiter, type RateLimitBinding, type RateLimiter } from "./access/rate-limit.ts";
-import { type AnalyticsBinding, analyticsMetrics } from "./metrics.ts";
+import { bindingLimiter, type RateLimitBinding, type RateLimiter } from "../access/rate-limit.ts";
+import { type AnalyticsBinding, analyticsMetrics } from "../http/metrics.ts";
+import { type AssetsBinding, assetModels } from "../stores/assets.ts";
+import { type R2Binding, r2Store } from "../stores/r2.ts";
+import { type AwsVariables, signedFetchStore } from "../stores/signed-fetch.ts";
 import type { AppOptions } from "./options.ts";
-import { type AssetsBinding, assetModels } from "./stores/assets.ts";
-import { type R2Binding, r2Store } from "./stores/r2.ts";
-import { type AwsVariables, signedFetchStore } from "./stores/signed-fetch.ts";
 import { optionsFromVariables, type Variables, variable } from "./variables.ts";
 
 /** What a Worker's `env` may hold. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { bucketUrl } from "../stores/signed-fetch.ts";
 import { optionsFromBindings } from "./bindings.ts";
-import { bucketUrl } from "./stores/signed-fetch.ts";
 
 const LONG = "0123456789abcdef";
 const credentials = { AWS_ACCESS_KEY_ID: "id", AWS_SECRET_ACCESS_KEY: "secret" };

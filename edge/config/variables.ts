@@ -1,7 +1,7 @@
 // The settings that are the same as a Worker's variables and in the environment of `serve`.
 import { parseInput } from "@sentiglot/shared/errors";
 import * as z from "zod";
-import { publishableKeysSchema, secretKeysSchema } from "./access/keys.ts";
+import { publishableKeysSchema, secretKeysSchema } from "../access/keys.ts";
 import { type AppOptions, logRequestsSchema } from "./options.ts";
 
 /** A wrangler config may give a number or a boolean as it is. An empty variable counts as unset. */

@@ -1,0 +1,14 @@
+import type { ModelInfo, NamedModel } from "@sentiglot/shared/named-model";
+import type { Context } from "hono";
+import type { Action } from "./actions.ts";
+
+/** One request that has been let in. */
+export interface Call {
+  c: Context;
+  /** JSON that is not yet validated, if the route takes a body. */
+  body: unknown;
+  /** The cache's `use`, on this caller's side of any canary. */
+  use<Result>(name: string, work: (model: NamedModel) => Result): Result | Promise<Result>;
+  /** Counts one text's label in the metrics. */
+  count(model: ModelInfo, label: string, action?: Action): void;
+}

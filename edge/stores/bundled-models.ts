@@ -1,0 +1,7 @@
+import type { GetOptions } from "@sentiglot/shared/store/object-store";
+
+/** The models that were deployed with the code. They do not change while it runs. */
+export interface BundledModels {
+  has(name: string, signal: AbortSignal): Promise<boolean>;
+  read(name: string, options: GetOptions): Promise<Uint8Array>;
+}
