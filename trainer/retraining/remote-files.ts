@@ -38,7 +38,7 @@ export function localFiles(): LocalFiles {
     const { location, bucket } = address;
     const key = address.prefix.slice(0, -1);
     const { s3Store } = await import("../stores/s3.ts");
-    const store = s3Store({ ...address, location: `s3://${bucket}`, prefix: "" });
+    const store = await s3Store({ ...address, location: `s3://${bucket}`, prefix: "" });
     const object = key && (await store.get(key, { maxBytes: MAX_OBJECT_BYTES }));
     if (!object) throw new InputError(`${location}: no such object. Name each file, not a prefix`);
     folder ??= await mkdtemp(join(tmpdir(), "sentiglot-data-"));

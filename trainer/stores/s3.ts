@@ -11,22 +11,27 @@ import { fromIni } from "@aws-sdk/credential-provider-ini";
 import { InputError } from "@sentiglot/shared/errors";
 import { retryBusyKey } from "@sentiglot/shared/store/busy-key";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
-import { DEFAULT_REGION, isLostRace, type S3Address } from "@sentiglot/shared/store/s3-address";
+import { isLostRace, type S3Address } from "@sentiglot/shared/store/s3-address";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
+import { fallbackRegion, locateServer } from "./s3-server.ts";
 
 /** A store on S3 or a compatible server. What the address leaves out comes from the SDK's usual variables and files. */
-export function s3Store({ location, bucket: Bucket, prefix, endpoint, region, profile }: S3Address): ObjectStore {
+export async function s3Store(address: S3Address): Promise<ObjectStore> {
+  const { location, bucket: Bucket, prefix, profile } = address;
   // On Node 20 the SDK prints nine lines about its own future releases, on every run.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  const compatible = Boolean(endpoint || process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL);
+  const { endpoint, region, roleEndpoint } = await locateServer(address);
   const client = new S3Client({
     endpoint,
+    ignoreConfiguredEndpointUrls: true,
     profile,
     // The SDK's own chain warns if keys are set too, and goes on to other identities if the profile is mistyped.
-    credentials: profile ? fromIni({ profile }) : undefined,
-    region: region ?? (() => defaultRegion(profile, compatible)),
+    credentials: profile
+      ? fromIni({ profile, clientConfig: roleEndpoint ? { endpoint: roleEndpoint } : undefined })
+      : undefined,
+    region: region ?? (() => new S3Client({ profile }).config.region().catch(fallbackRegion)),
     // Few compatible servers have a DNS name for each bucket.
-    forcePathStyle: compatible,
+    forcePathStyle: Boolean(endpoint),
     followRegionRedirects: true,
     // Not every compatible server takes the SDK's newer checksums, and a model's version is already its hash.
     requestChecksumCalculation: "WHEN_REQUIRED",
@@ -100,13 +105,4 @@ export function s3Store({ location, bucket: Bucket, prefix, endpoint, region, pr
 
 function isTooMany(error: unknown): boolean {
   return (error as Partial<S3ServiceException>).$metadata?.httpStatusCode === 429;
-}
-
-/** The SDK insists on a region, which means nothing to most compatible servers. They all take S3's first. */
-async function defaultRegion(profile: string | undefined, compatible: boolean): Promise<string> {
-  const { AWS_REGION, AWS_DEFAULT_REGION, AWS_PROFILE } = process.env;
-  const fallback = AWS_REGION || AWS_DEFAULT_REGION || DEFAULT_REGION;
-  // The SDK's own search ends by asking EC2, whose region says nothing about another provider's server.
-  if (compatible && !profile && !AWS_PROFILE) return fallback;
-  return new S3Client({ profile }).config.region().catch(() => fallback);
 }
