@@ -28,7 +28,7 @@ export async function serveAndScore(
   const minio = await startMinio();
   const store = `${minio.url}/loop`;
   async function publish(path: string): Promise<string> {
-    const command = [...SENTIGLOT, "publish", path, "--name", "sentiment", "--store", store, "--json"];
+    const command = [...SENTIGLOT, "publish", path, "--name", "sentiment", "--new-labels", "--store", store, "--json"];
     return JSON.parse(await succeed(command, { env: minio.variables })).version;
   }
 

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { printPublished } from "./publish.ts";
-import { canaryOption, openStores, storesOption } from "./store-options.ts";
+import { canaryOption, newLabelsOption, openStores, readCanary, storesOption } from "./store-options.ts";
 
 interface Options {
   store: string[];
-  canary?: number;
+  canary?: string;
+  newLabels?: boolean;
   json?: boolean;
 }
 
@@ -16,12 +17,15 @@ export function addPromote(program: Command): void {
     .argument("<version>", "one that `versions` lists")
     .addOption(storesOption())
     .addOption(canaryOption())
+    .addOption(newLabelsOption())
     .option("--json", "print the result as JSON")
     .action(run);
 }
 
-async function run(name: string, version: string, { store: urls, canary, json }: Options): Promise<void> {
+async function run(name: string, version: string, options: Options): Promise<void> {
+  const { store: urls, newLabels, json } = options;
+  const canary = await readCanary(options.canary);
   const { promote } = await import("@sentiglot/trainer/releasing/promote");
   const stores = await openStores(urls);
-  printPublished(await promote(version, { name, store: stores, canary }), stores, json);
+  printPublished(await promote(version, { name, store: stores, canary, newLabels }), stores, json);
 }

@@ -1,12 +1,13 @@
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import type { Published } from "@sentiglot/trainer/releasing/publish";
 import type { Command } from "commander";
-import { canaryOption, locations, openStores, storesOption } from "./store-options.ts";
+import { canaryOption, locations, newLabelsOption, openStores, readCanary, storesOption } from "./store-options.ts";
 
 interface Options {
   name: string;
   store: string[];
-  canary?: number;
+  canary?: string;
+  newLabels?: boolean;
   promote: boolean;
   json?: boolean;
 }
@@ -19,19 +20,22 @@ export function addPublish(program: Command): void {
     .requiredOption("--name <name>", "the name that requests will ask for")
     .addOption(storesOption())
     .addOption(canaryOption().conflicts("promote"))
+    .addOption(newLabelsOption())
     .option("--no-promote", "upload only, and leave the release as it is")
     .option("--json", "print the result as JSON")
     .action(run);
 }
 
-async function run(model: string, { name, store: urls, canary, promote, json }: Options): Promise<void> {
+async function run(model: string, options: Options): Promise<void> {
+  const { name, store: urls, newLabels, promote, json } = options;
+  const canary = await readCanary(options.canary);
   const { MAX_MODEL_BYTES } = await import("@sentiglot/shared/artifact/model-file");
   const { publish } = await import("@sentiglot/trainer/releasing/publish");
   const { findModel } = await import("./open-model.ts");
 
   const { bytes, where } = await findModel({ model }, MAX_MODEL_BYTES);
   const stores = await openStores(urls, { create: true });
-  printPublished(await publish(bytes, { name, store: stores, canary, promote, where }), stores, json);
+  printPublished(await publish(bytes, { name, store: stores, canary, newLabels, promote, where }), stores, json);
 }
 
 export function printPublished(published: Published, stores: ObjectStore[], json: boolean | undefined): void {

@@ -4,7 +4,7 @@ import type { RetrainFlags } from "@sentiglot/trainer/retraining/settings";
 import type { Command } from "commander";
 import { terminalProgress } from "./progress-bar.ts";
 import { rowOptions } from "./row-options.ts";
-import { canaryOption, locations, openStores, repeated, storesOption } from "./store-options.ts";
+import { canaryOption, locations, newLabelsOption, openStores, repeated, storesOption } from "./store-options.ts";
 import { checkRecipeUsage, type TrainingOptions, withTrainingOptions } from "./training-options.ts";
 
 interface Options extends TrainingOptions, RetrainFlags {
@@ -25,6 +25,7 @@ export function addRetrain(program: Command): void {
     .option("--gate <file>", "trusted rows to judge by (default: rows that the first release sets aside)")
     .option("--floor <share>", "refuse a balanced accuracy under this, such as 0.7", Number)
     .addOption(canaryOption())
+    .addOption(newLabelsOption())
     .option("--promote-after <time>", "how long a canary stands before a run promotes it (default: 12h)")
     .option("--keep <number>", "how many of the latest versions pruning leaves (default: 5)", Number)
     .option(

@@ -1,4 +1,5 @@
 // The options that the verbs of a release share.
+import { parseInput } from "@sentiglot/shared/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
@@ -23,12 +24,18 @@ export function allowStoreLists(program: Command, verb: Command): void {
   if (stores) stores.variadic = argumentsLead;
 }
 
+/** The value stays as typed, for `canaryPercent` to read. */
 export function canaryOption(): Option {
-  return new Option("--canary <percent>", "release it to this percent of the callers only").argParser((typed) => {
-    const percent = Number(typed.replace(/%$/, ""));
-    if (percent > 0 && percent <= 100) return percent;
-    throw new InvalidArgumentError("A percent is above 0, and at most 100.");
-  });
+  return new Option("--canary <percent>", "release it to this percent of the callers only, such as 10 or 0.5%");
+}
+
+export async function readCanary(typed: string | undefined): Promise<number | undefined> {
+  const { canaryPercent } = await import("@sentiglot/trainer/releasing/canary-percent");
+  return parseInput(canaryPercent.optional(), typed, "--canary");
+}
+
+export function newLabelsOption(): Option {
+  return new Option("--new-labels", "allow labels other than those of the model that it replaces");
 }
 
 export async function openStores(urls: string[], options?: { create?: boolean }): Promise<ObjectStore[]> {

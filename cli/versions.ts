@@ -1,8 +1,8 @@
-import { parseInput } from "@sentiglot/shared/errors";
+import { InputError, parseInput } from "@sentiglot/shared/errors";
 import type { Versions } from "@sentiglot/trainer/releasing/versions";
 import type { RunRecord } from "@sentiglot/trainer/retraining/run-record";
 import type { Command } from "commander";
-import { openStores, storesOption } from "./store-options.ts";
+import { locations, openStores, storesOption } from "./store-options.ts";
 
 interface Options {
   store: string[];
@@ -28,10 +28,12 @@ async function run(name: string, { store: urls, expectRun, json }: Options): Pro
   const within = parseInput(duration.optional(), expectRun, "--expect-run");
   const stores = await openStores(urls);
   const [versions, lastRun] = await Promise.all([describeVersions(stores, name), readLastRun(stores[0], name)]);
-  console.log(json ? JSON.stringify({ ...versions, lastRun }) : describe(versions, lastRun));
-
   const problems = versions.stores.map(({ store, problem }, i) => problem && `store ${i + 1} (${store}): ${problem}`);
   if (within !== undefined) problems.push(runAlarm(lastRun, within));
+  if (!problems.some(Boolean) && versions.versions.length === 0 && !lastRun) {
+    throw new InputError(`${locations(stores)}: no model is called "${name}"`);
+  }
+  console.log(json ? JSON.stringify({ ...versions, lastRun }) : describe(versions, lastRun));
   if (problems.some(Boolean)) throw new Error(problems.filter(Boolean).join("\n"));
 }
 

@@ -45,6 +45,12 @@ describe("exit codes", () => {
     ["publish m0.safetensors --name a --store r2://bucket", "must be s3://"],
     ["publish cut.safetensors --name a --store never", "cut.safetensors: the file is cut short"],
     ["publish huge.safetensors --name a --store never", "huge.safetensors: 16777217 bytes is over the limit"],
+    ["publish sentiment --name toxicity --store fresh", "--new-labels"],
+    ["publish m0.safetensors --name a --store never --canary 0.1", "ambiguous"],
+    ["promote a 0123456789ab --store . --canary 0.1", "ambiguous"],
+    ["retrain --name toxicity --store never --canary 0.1", "ambiguous"],
+    ["versions a --store .", 'no model is called "a"'],
+    ["forget --id 1 --name a --store .", 'a model called "a"'],
     ["serve --port http", "--port"],
     ["serve --port 0 --store=", "the store is an empty string"],
     ["serve --port 0 --store never", "never: no such folder"],
@@ -125,6 +131,13 @@ describe("publish", () => {
     expect(stdout).toContain(`reviews ${VERSIONS[1]} is uploaded`);
     expect(existsSync(join(cwd, `one/models/reviews/${VERSIONS[1]}.safetensors`))).toBe(true);
     expect(recordIn("one")).toMatchObject({ generation: 1, stable: version });
+  });
+
+  test("--new-labels lets publish and promote change the labels", async () => {
+    await json("publish m0.safetensors --name toxicity --store relabelled --new-labels");
+    const { version } = await json("publish toxicity --name toxicity --store relabelled --no-promote");
+    const promoted = await json(`promote toxicity ${version} --store relabelled --canary 0.5% --new-labels`);
+    expect(promoted).toMatchObject({ status: "canary", canary: 0.5 });
   });
 
   test("processes that publish at once are all in the history", async () => {

@@ -85,7 +85,7 @@ describe.skipIf(["docker-compose", "minio", "mc"].some(lacks))("the compose file
     };
     // This run reads the feedback and the gate's rows. Whether the gate passes it is not a matter of rights.
     expect(await train()).toMatchObject({ code: expect.toBeOneOf([0, 3]) });
-    await as("operator", "publish", "sentiment", "--name=reviews");
+    await as("operator", "publish", "sentiment", "--name=reviews", "--new-labels");
     await as("operator", "rollback", "reviews");
     expect(await as("operator", "versions", "reviews")).toContain(first.model.version);
 

@@ -43,7 +43,7 @@ test("an operator's week", async () => {
 test.each([
   ["retrain --name mine", 'no bundled model is called "mine"'],
   ["retrain --name sentiment --checkpoint-every 5", "write a time with its unit"],
-  ["promote a 0123456789ab --canary 0", "A percent is above 0"],
+  ["promote a 0123456789ab --canary 0", "a percent is above 0"],
   ["publish sentiment --name a --canary 5 --no-promote", "cannot be used with"],
 ])("%s is bad usage", async (line, message) => {
   expect(await inFolder(scratchFolder())(line)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

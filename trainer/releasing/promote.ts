@@ -2,7 +2,7 @@ import { InputError } from "@sentiglot/shared/errors";
 import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
 import { versionSchema } from "@sentiglot/shared/store/release";
 import { quote } from "../data/messages.ts";
-import { checkServable, type Published, type PublishOptions, releaseStocked } from "./publish.ts";
+import { checkServable, guardLabels, type Published, type PublishOptions, releaseStocked } from "./publish.ts";
 import { checkRegions, inEachStore, NOTHING_MOVED } from "./regions.ts";
 import { findVersion, stockVersion } from "./version-files.ts";
 
@@ -17,5 +17,5 @@ export async function promote(version: string, options: Omit<PublishOptions, "pr
   if (!bytes) throw new InputError(`no store has a whole file of version ${version} of ${name}: ${advice}`);
   await checkServable(bytes, modelKey(name, version));
   await inEachStore(stores, NOTHING_MOVED, (store) => stockVersion(store, name, version, stores));
-  return releaseStocked(stores, "promote", version, options);
+  return releaseStocked(stores, "promote", version, { ...options, guard: guardLabels(bytes, version, options) });
 }

@@ -37,6 +37,7 @@ test("publishing again repairs a damaged copy", async () => {
 
 test("ends a canary, lifts the version's own hold, keeps unknown fields, and bounds the history", async () => {
   const store = memoryStore();
+  await store.put(modelKey(name, VERSIONS[0]), FILES[0]);
   const at = "2026-01-01T00:00:00.000Z";
   const history = Array.from({ length: 200 }, (_, i) => ({
     generation: i + 1,

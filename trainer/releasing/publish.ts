@@ -1,4 +1,4 @@
-import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
+import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier";
 import { InputError } from "@sentiglot/shared/errors";
 import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
@@ -8,6 +8,7 @@ import { checkSize } from "@sentiglot/shared/store/size-limit";
 import { startWasmOnNode } from "../backends/wasm.ts";
 import { releaseVersion } from "./moves.ts";
 import { checkRegions, inEachStore, NOTHING_MOVED, spreadRelease } from "./regions.ts";
+import { checkSameLabels } from "./same-labels.ts";
 import { updateRelease } from "./update-release.ts";
 
 export interface PublishOptions {
@@ -18,10 +19,12 @@ export interface PublishOptions {
   promote?: boolean;
   /** Releases it as the canary, to this percent of the callers. */
   canary?: number;
+  /** Allows labels other than those of the model that it replaces. */
+  newLabels?: boolean;
   /** What to call the file in messages. */
   where?: string;
   /** Sees each record that the release is about to replace, and throws to leave it. */
-  guard?(current: Release | undefined): void;
+  guard?(current: Release | undefined): void | Promise<void>;
 }
 
 export interface Published {
@@ -44,11 +47,32 @@ export async function publish(bytes: Uint8Array, options: PublishOptions): Promi
   checkModelName(name);
   const version = await checkServable(bytes, where);
   await checkRegions(stores, name);
-  // A canary with nothing to stand beside is refused before it is uploaded.
-  if (canary !== undefined) releaseVersion((await readRelease(stores[0], name))?.release, "publish", version, canary);
+  const guard = guardLabels(bytes, version, options);
+  if (promote) {
+    // A release that would be refused is refused before its file is uploaded.
+    const current = (await readRelease(stores[0], name))?.release;
+    await guard(current);
+    releaseVersion(current, "publish", version, canary);
+  }
   // No condition: the key is a hash of the bytes, so writing again is harmless, and repairs a damaged copy.
   await inEachStore(stores, NOTHING_MOVED, (store) => store.put(modelKey(name, version), bytes));
-  return promote ? releaseStocked(stores, "publish", version, options) : { name, version, status: "uploaded" };
+  if (!promote) return { name, version, status: "uploaded" };
+  return releaseStocked(stores, "publish", version, { name, canary, guard });
+}
+
+/** Adds the check of labels to the caller's guard. It is made again if another publisher replaces the stable version. */
+export function guardLabels(
+  bytes: Uint8Array,
+  version: string,
+  { name, store, newLabels, guard }: PublishOptions,
+): (current: Release | undefined) => Promise<void> {
+  const compared = new Set<string | undefined>([version]);
+  return async (current) => {
+    await guard?.(current);
+    if (newLabels || compared.has(current?.stable)) return;
+    await checkSameLabels(readModelFile(bytes).manifest.labels, [store].flat(), name, current);
+    compared.add(current?.stable);
+  };
 }
 
 /** Releases a version that every store has. */
@@ -58,8 +82,8 @@ export async function releaseStocked(
   version: string,
   { name, canary: percent, guard }: Pick<PublishOptions, "name" | "canary" | "guard">,
 ): Promise<Published> {
-  const { release, changed } = await updateRelease(stores[0], name, (current) => {
-    guard?.(current);
+  const { release, changed } = await updateRelease(stores[0], name, async (current) => {
+    await guard?.(current);
     return releaseVersion(current, action, version, percent);
   });
   await spreadRelease(stores, name, release, { stocked: version, checked: true });

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { releaseKey } from "@sentiglot/shared/store/keys";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { encodeRelease, RELEASE_FORMAT, type Release, readRelease } from "@sentiglot/shared/store/release";
+import pRetry from "p-retry";
 
 /** One step in the life of a release: what was done to which version, and the state that it leaves. */
 export interface Move {
@@ -21,6 +21,7 @@ const MAX_HISTORY = 200;
 
 /** Each lost race is another writer's success, so this many writers at once all get their turn. */
 const MAX_ATTEMPTS = 32;
+const BACK_OFF = { minTimeout: 10, factor: 1.5, maxTimeout: 1000, randomize: true };
 
 /**
  * Reads the record, asks `decide` for a move, and writes the result if nobody wrote in between. If somebody did, it
@@ -32,18 +33,15 @@ export async function updateRelease(
   decide: (current: Release | undefined) => Move | Release | Promise<Move | Release>,
 ): Promise<Update> {
   let attempted: Release | undefined;
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const found = await readRelease(store, name);
+  return compareAndSwap(store, name, async (current, write) => {
     // A put whose reply was lost is sent again by the client, and then seems to lose the race against itself.
-    if (found && attempted && records(found.release, attempted)) return { release: attempted, changed: true };
-    const move = await decide(found?.release);
+    if (current && attempted && records(current, attempted)) return { release: attempted, changed: true };
+    const move = await decide(current);
     if ("format" in move) return { release: move, changed: false };
-    attempted = apply(found?.release, move);
-    const written = await store.put(releaseKey(name), encodeRelease(attempted), { ifTag: found?.tag ?? null });
-    if (written) return { release: attempted, changed: true };
-    await backOff(attempt);
-  }
-  throw lostRaces(store, name);
+    attempted = apply(current, move);
+    await write(attempted);
+    return { release: attempted, changed: true };
+  });
 }
 
 /** Copies the first store's record to another. Gives false if that has it already, or a later one that follows from it. */
@@ -53,25 +51,32 @@ export async function copyRelease(
   release: Release,
   beforeWrite: (replaced: Release | undefined) => Promise<void>,
 ): Promise<boolean> {
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const found = await readRelease(store, name);
-    if (found && found.release.generation >= release.generation) {
-      if (records(found.release, release)) return false;
+  return compareAndSwap(store, name, async (current, write) => {
+    if (current && current.generation >= release.generation) {
+      if (records(current, release)) return false;
       throw new StoreError(`${store.location}: its release of ${name} was moved apart from the first store's`);
     }
-    await beforeWrite(found?.release);
-    if (await store.put(releaseKey(name), encodeRelease(release), { ifTag: found?.tag ?? null })) return true;
-    await backOff(attempt);
-  }
-  throw lostRaces(store, name);
+    await beforeWrite(current);
+    await write(release);
+    return true;
+  });
 }
 
-function backOff(attempt: number): Promise<void> {
-  return sleep(Math.random() * Math.min(1000, 25 * 2 ** attempt));
-}
-
-function lostRaces({ location }: ObjectStore, name: string): StoreError {
-  return new StoreError(`${location}/${releaseKey(name)}: lost ${MAX_ATTEMPTS} races with other writers; try again`);
+/** Runs `attempt` on the record as it is, and again whenever its `write` finds that another writer came first. */
+function compareAndSwap<Result>(
+  store: ObjectStore,
+  name: string,
+  attempt: (current: Release | undefined, write: (release: Release) => Promise<void>) => Promise<Result>,
+): Promise<Result> {
+  const key = releaseKey(name);
+  const lost = new StoreError(`${store.location}/${key}: lost ${MAX_ATTEMPTS} races with other writers; try again`);
+  const once = async (): Promise<Result> => {
+    const found = await readRelease(store, name);
+    return attempt(found?.release, async (release) => {
+      if (!(await store.put(key, encodeRelease(release), { ifTag: found?.tag ?? null }))) throw lost;
+    });
+  };
+  return pRetry(once, { ...BACK_OFF, retries: MAX_ATTEMPTS - 1, shouldRetry: ({ error }) => error === lost });
 }
 
 function apply(current: Release | undefined, { action, version, state }: Move): Release {

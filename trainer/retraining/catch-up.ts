@@ -2,12 +2,17 @@ import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-sto
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
 import { promote } from "../releasing/promote.ts";
 import { checkRegions, spreadRelease } from "../releasing/regions.ts";
+import type { Settings } from "./settings.ts";
 
 /**
  * Finishes what earlier runs began: brings the release to stores that missed it, and promotes a canary that has stood
  * for `promoteAfter` milliseconds. Gives the version that it promoted. A store that is down stops it before any training.
  */
-export async function catchUp(stores: ObjectStore[], name: string, promoteAfter: number): Promise<string | undefined> {
+export async function catchUp(
+  stores: ObjectStore[],
+  name: string,
+  { promoteAfter, newLabels }: Settings,
+): Promise<string | undefined> {
   await checkRegions(stores, name);
   const release = (await readRelease(stores[0], name))?.release;
   if (!release) return undefined;
@@ -15,7 +20,7 @@ export async function catchUp(stores: ObjectStore[], name: string, promoteAfter:
   // A canary that some region is only getting now has not been tried there.
   const repaired = await spreadRelease(stores, name, release, { checked: true });
   if (!canary || repaired || Date.now() - Date.parse(canary.since) < promoteAfter) return undefined;
-  await promote(canary.version, { name, store: stores, guard: unmovedSince(release, name) });
+  await promote(canary.version, { name, store: stores, newLabels, guard: unmovedSince(release, name) });
   return canary.version;
 }
 

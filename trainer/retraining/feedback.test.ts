@@ -75,6 +75,15 @@ test.each([{}, { subject: "" }, { id: "1", subject: "ann" }])("forget %j is bad 
   await expect(forget([await filled()], which)).rejects.toMatchObject({ name: "InputError" });
 });
 
+test("forget refuses a name that has neither feedback nor a model", async () => {
+  const stores = [memoryStore(), await filled()];
+  await stores[1].release("quiet", new Uint8Array(1));
+  await expect(forget(stores, { id: "1", name: "quite" })).rejects.toMatchObject({ name: "InputError" });
+  for (const name of ["quiet", "toxicity"]) {
+    expect(await forget(stores, { id: "1", name })).toMatchObject([{ erased: 0 }, { erased: 0 }]);
+  }
+});
+
 test("forget names a record that it cannot read, and a store that is down, and erases the rest", async () => {
   const [eu, us] = [await filled(), await filled()];
   await us.put("feedback/a/cut.json", Buffer.from('{"subject": "ann", "te'));

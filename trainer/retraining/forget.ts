@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
 import { InputError } from "@sentiglot/shared/errors";
 import { feedbackFile, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
+import { modelFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import { packageFile } from "../package-files.ts";
 import { inEachStore } from "../releasing/regions.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
 
@@ -25,6 +28,9 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
   if (!id === !subject) throw new InputError("give one of --id and --subject");
   const folder = feedbackFolder(name);
   const file = id && (await feedbackFile(id));
+  if (name !== undefined && !(await isKnown(stores, name))) {
+    throw new InputError(`no store has a model called "${name}", or feedback for one. Nothing was erased`);
+  }
 
   return inEachStore(stores, "The other stores have erased theirs.", async (store) => {
     const erased: string[] = [];
@@ -45,4 +51,12 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
     const names = [...new Set(erased.map((key) => key.split("/")[1]))].sort();
     return { store: store.location, erased: erased.length, names, unreadable };
   });
+}
+
+/** A mistyped name must not pass for an erasure. A store that fails may have the name, and is reported when it is erased. */
+async function isKnown(stores: ObjectStore[], name: string): Promise<boolean> {
+  if (existsSync(packageFile(`models/${name}.safetensors`))) return true;
+  const listings = stores.flatMap((store) => [store.list(feedbackFolder(name)), store.list(modelFolder(name))]);
+  const firsts = await Promise.allSettled(listings.map((keys) => keys[Symbol.asyncIterator]().next()));
+  return firsts.some((first) => first.status === "rejected" || !first.value.done);
 }

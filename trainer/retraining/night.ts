@@ -28,6 +28,7 @@ export interface Night {
   /** The hash of all that the model depends on. */
   inputs: string;
   rows: number;
+  labels: string[];
   feedback: ChosenFeedback["counts"];
   /** The time of the newest feedback that was read, if any store was. */
   feedbackUntil?: number;
@@ -60,6 +61,7 @@ export async function readNight(night: NightOptions, options: JobOptions): Promi
     return {
       inputs: hash.digest("hex").slice(0, 16),
       rows,
+      labels: job.labels,
       feedback: feedback.counts,
       feedbackUntil: night.feedback.length > 0 ? until : undefined,
       gate,

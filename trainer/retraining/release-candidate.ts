@@ -56,6 +56,7 @@ export async function releaseCandidate(
   }
   await remember();
   const canary = release && settings.canary;
-  const { generation } = await publish(bytes, { name, store: stores, canary, guard: unmovedSince(release, name) });
+  const guard = unmovedSince(release, name);
+  const { generation } = await publish(bytes, { name, store: stores, canary, newLabels: settings.newLabels, guard });
   return { status: canary === undefined ? "released" : "canary", version, gate, generation };
 }

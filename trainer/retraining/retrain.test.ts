@@ -53,6 +53,25 @@ function hoursLater(hours) {
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + hours * 3_600_000, shouldAdvanceTime: true });
 }
 
+test("other labels are refused before any training, and so is the promotion of a canary that has them", async () => {
+  const { stores, night, release, keys } = operator();
+  const { version } = await night();
+  const rows = ROWS.map((row) => ({ ...row, label: row.label === "negative" ? "bad" : row.label }));
+  await expect(night({ rows })).rejects.toThrow("--new-labels");
+  expect([(await readLastRun(stores[0], name)).trained, keys(/checkpoints/)]).toEqual([false, []]);
+
+  const canary = await publish(await tinyModel({ labels: ["a", "b"] }), {
+    name,
+    store: stores,
+    canary: 5,
+    newLabels: true,
+  });
+  hoursLater(13);
+  await expect(night()).rejects.toThrow("--new-labels");
+  expect((await release()).stable).toBe(version);
+  expect(await night({ newLabels: true })).toMatchObject({ promoted: canary.version });
+});
+
 test("the first night releases everywhere and fixes a split; the same inputs then train nothing", async () => {
   const { stores, night, release, keys } = operator();
   const first = await night({ canary: 10 });
@@ -283,7 +302,7 @@ describe("feedback", () => {
 
     test("never replaces the user's own model", async () => {
       const store = memoryStore();
-      await publish(await tinyModel(), { name: "sentiment", store });
+      await publish(await tinyModel({ labels: readModelFile(from).manifest.labels }), { name: "sentiment", store });
       await writeFeedback(store, "sentiment", "1", { text: "Meh.", label: "negative" });
       await expect(alone(store)).rejects.toThrow("is not the model that this run starts from");
     });

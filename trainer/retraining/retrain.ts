@@ -7,6 +7,7 @@ import { readRelease } from "@sentiglot/shared/store/release";
 import type { ReadOptions } from "../data/row.ts";
 import { type Progress, SILENT } from "../progress.ts";
 import { prune } from "../releasing/prune.ts";
+import { checkSameLabels } from "../releasing/same-labels.ts";
 import { catchUp } from "./catch-up.ts";
 import type { JobOptions } from "./job.ts";
 import { type NightOptions, readNight } from "./night.ts";
@@ -52,7 +53,7 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
 async function work(record: RunRecord, options: NightOptions, jobOptions: JobOptions): Promise<void> {
   const { name, stores, settings } = options;
   const { progress } = jobOptions;
-  record.promoted = await catchUp(stores, name, settings.promoteAfter);
+  record.promoted = await catchUp(stores, name, settings);
   if (record.promoted) progress.note(`The canary ${record.promoted} has stood for long enough, and is now stable.`);
 
   const night = await readNight(options, jobOptions);
@@ -67,6 +68,7 @@ async function work(record: RunRecord, options: NightOptions, jobOptions: JobOpt
 
   if (standing || (isEmpty && !isOurs)) Object.assign(record, standing ?? { status: "unchanged" });
   else {
+    if (!settings.newLabels) await checkSameLabels(night.labels, stores, name, release);
     await checkComparable(night, options, release, origins);
     const saving = { name, inputs, feedbackUntil, every: settings.checkpointEvery, progress };
     const { bytes, trained } = await trainOnce(stores[0], saving, night.train);

@@ -28,11 +28,22 @@ test.each([
   ["[retrain]\npromote_after = '12h'", {}, "promote_after"],
   ["[retrian]\nfloor = 0.7", {}, "retrian"],
   ["[data]\ntrain = 'a.csv'\n[retrain]\ndata = 'b.csv'", {}, "neither retrain.data nor --from"],
+  ["[retrain]\ncanary = 0.1", {}, 'retrain.canary: 0.1 is ambiguous: write "0.1%" or "10%"'],
+  ["", { canary: "0.07" }, '--canary: 0.07 is ambiguous: write "0.07%" or "7%"'],
+  ["", { canary: "101%" }, "--canary: a percent is above 0"],
   ["", { promoteAfter: "12" }, "--promote-after: write a time"],
   ["", { feedbackShare: 1 }, "--feedback-share: a share"],
   ["", { keep: Number.NaN }, "--keep: give a whole number"],
 ])("%j with %j is refused", async (toml, flags, message) => {
   await expect(readSettings([scratchFile("nightly.toml", toml)], flags)).rejects.toThrow(message);
+});
+
+test.each([
+  ['canary = "0.5%"', {}, 0.5],
+  ["canary = 1", {}, 1],
+  ["canary = 1", { canary: "0.1%" }, 0.1],
+])("%j with %j is a canary of %d percent", async (line, flags, canary) => {
+  expect(await readSettings([scratchFile("nightly.toml", `[retrain]\n${line}`)], flags)).toMatchObject({ canary });
 });
 
 test("a folder in a bucket keeps its parameters", () => {

@@ -1,10 +1,10 @@
 // What a run of `retrain` is told: its flags, over a recipe's `[retrain]` table, over the defaults.
 import { dirname, resolve } from "node:path";
 import { InputError, parseInput } from "@sentiglot/shared/errors";
-import { percentSchema } from "@sentiglot/shared/store/release";
 import * as z from "zod";
 import { isRecipe } from "../recipe/is-recipe.ts";
 import { readToml, recipeSchema } from "../recipe/recipe.ts";
+import { canaryPercent } from "../releasing/canary-percent.ts";
 import { duration } from "./duration.ts";
 import { resolveFile } from "./remote-files.ts";
 
@@ -18,7 +18,8 @@ const retrainTable = z.strictObject({
   gate: path.optional(),
   /** The least balanced accuracy on the gate's rows. */
   floor: z.number(SHARE).min(0, SHARE).max(1, SHARE).optional(),
-  canary: percentSchema.optional(),
+  canary: canaryPercent.optional(),
+  newLabels: z.boolean().optional(),
   promoteAfter: duration.prefault("12h"),
   keep: z.int("give a whole number").positive("keep at least 1").default(5),
   /** The most that feedback may make up of the training rows. */

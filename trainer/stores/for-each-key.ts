@@ -1,4 +1,5 @@
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import pMap from "p-map";
 
 const AT_ONCE = 32;
 
@@ -14,8 +15,5 @@ export async function forEachKey(
   folder: string,
   work: (key: string) => Promise<unknown>,
 ): Promise<void> {
-  const keys = await listKeys(store, folder);
-  for (let start = 0; start < keys.length; start += AT_ONCE) {
-    await Promise.all(keys.slice(start, start + AT_ONCE).map(work));
-  }
+  await pMap(await listKeys(store, folder), work, { concurrency: AT_ONCE });
 }
