@@ -1,0 +1,56 @@
+// Folds XLM-R's vocabulary to the text that `normalise` gives, and writes it as the transformer body stores it.
+//
+//   npx tsx base/vocabulary.ts tokenizer.json vocabulary.safetensors
+//
+// `sources` gives, for each id, the row of the pretrained table that it starts from.
+import { readFileSync, writeFileSync } from "node:fs";
+import { readSafetensors, writeSafetensors } from "@sentiglot/shared/artifact/safetensors";
+import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
+import { normalise } from "@sentiglot/shared/text/normalise";
+import { byPieceId, listPieces, type Piece, takeTrie } from "@sentiglot/shared/text/piece-trie";
+import { isSpacedLetter } from "@sentiglot/shared/text/subwords";
+
+const UNKNOWN_ROW = 3;
+/** The scripts of the 50 languages that the encoder was taught. */
+const SCRIPTS =
+  "Common Inherited Latin Cyrillic Greek Arabic Hebrew Armenian Georgian Devanagari Gujarati Thai Myanmar Han " +
+  "Hiragana Katakana Hangul";
+const READABLE = new RegExp(`^[${SCRIPTS.replace(/ ?(\w+)/g, "\\p{sc=$1}")}]*$`, "u");
+
+/** The piece as `splitSubwords` would meet it, if it can. */
+function fold(piece: string): string | undefined {
+  if (piece === "▁") return " ";
+  const bare = piece.replace(/^▁/, "");
+  const { text } = normalise(bare);
+  if (text.length !== bare.length || /\s/.test(text) || !READABLE.test(text)) return undefined;
+  return piece !== bare && isSpacedLetter(text.codePointAt(0) as number) ? ` ${text}` : text;
+}
+
+/** Pieces that fold to the same text add their probabilities, and take the row of the likeliest. */
+function foldVocabulary(vocabulary: [piece: string, score: number][]): (Piece & { row: number })[] {
+  const folded = new Map<string, { row: number; probability: number }>();
+  for (const [row, [piece, score]] of vocabulary.entries()) {
+    const text = score < 0 ? fold(piece) : undefined; // The special tokens have a score of 0.
+    if (text === undefined) continue;
+    const twin = folded.get(text) ?? { row, probability: 0 };
+    if (score > vocabulary[twin.row][1]) twin.row = row;
+    twin.probability += Math.exp(score);
+    folded.set(text, twin);
+  }
+  return Array.from(folded, ([text, { row, probability }]) => ({
+    text,
+    row,
+    cost: Math.min(255, Math.round(-10 * Math.log(probability))),
+  })).sort(byPieceId);
+}
+
+const [from, to] = process.argv.slice(2);
+const pieces = foldVocabulary(JSON.parse(readFileSync(from, "utf8")).model.vocab);
+// The fast reader's vocabulary has the whole words. Its costs come last, and so they stand.
+const fastReader = readSafetensors(readFileSync(new URL("../models/toxicity.safetensors", import.meta.url)));
+const words = [...pieces, ...listPieces(takeTrie(fastReader.tensors))].filter(({ text }) => text[0] === " ");
+const sources = Int32Array.from([UNKNOWN_ROW, ...pieces.map(({ row }) => row)]);
+const tensors = storeVocabulary(pieces, words);
+tensors.sources = { dtype: "I32", shape: [sources.length], data: sources };
+writeFileSync(to, writeSafetensors({ metadata: {}, tensors }));
+console.error(`${pieces.length} pieces, in a trie of ${tensors["tokenizer.units"].shape[0]} nodes`);
