@@ -1,16 +1,20 @@
 // Folds XLM-R's vocabulary to the text that `normalise` gives, and writes it as the transformer body stores it.
 //
-//   npx tsx base/vocabulary.ts tokenizer.json vocabulary.safetensors
+//   python base/common_words.py > words.txt
+//   npx tsx base/vocabulary.ts tokenizer.json words.txt vocabulary.safetensors
 //
 // `sources` gives, for each id, the row of the pretrained table that it starts from.
 import { readFileSync, writeFileSync } from "node:fs";
 import { readSafetensors, writeSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
+import { splitUndisguised } from "@sentiglot/shared/text/disguises";
 import { normalise } from "@sentiglot/shared/text/normalise";
-import { byPieceId, listPieces, type Piece, takeTrie } from "@sentiglot/shared/text/piece-trie";
+import { byPieceId, listPieces, type Piece, storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { isSpacedLetter } from "@sentiglot/shared/text/subwords";
+import { emptyPieces } from "@sentiglot/shared/text/tokens";
 
 const UNKNOWN_ROW = 3;
+const RAREST = 255;
 /** The scripts of the 50 languages that the encoder was taught. */
 const SCRIPTS =
   "Common Inherited Latin Cyrillic Greek Arabic Hebrew Armenian Georgian Devanagari Gujarati Thai Myanmar Han " +
@@ -40,17 +44,33 @@ function foldVocabulary(vocabulary: [piece: string, score: number][]): (Piece & 
   return Array.from(folded, ([text, { row, probability }]) => ({
     text,
     row,
-    cost: Math.min(255, Math.round(-10 * Math.log(probability))),
+    cost: Math.min(RAREST, Math.round(-10 * Math.log(probability))),
   })).sort(byPieceId);
 }
 
-const [from, to] = process.argv.slice(2);
+/** The honest words that `dictionary` would take for disguises, as `poissons` for `poisons`. They join it, as rare. */
+function mistakenWords(dictionary: Piece[], common: string[]): Piece[] {
+  const trie = takeTrie(storePieces(dictionary));
+  const mistaken: Piece[] = [];
+  for (const word of new Set(common.map((one) => normalise(one).text))) {
+    splitUndisguised(trie, word, (plain) => {
+      if (plain !== word) mistaken.push({ text: ` ${word}`, cost: RAREST });
+      return emptyPieces(0);
+    });
+  }
+  return mistaken;
+}
+
+const [from, commonWords, to] = process.argv.slice(2);
 const pieces = foldVocabulary(JSON.parse(readFileSync(from, "utf8")).model.vocab);
 // The fast reader's vocabulary has the whole words. Its costs come last, and so they stand.
 const fastReader = readSafetensors(readFileSync(new URL("../models/toxicity.safetensors", import.meta.url)));
 const words = [...pieces, ...listPieces(takeTrie(fastReader.tensors))].filter(({ text }) => text[0] === " ");
+const mistaken = mistakenWords(words, readFileSync(commonWords, "utf8").split("\n"));
 const sources = Int32Array.from([UNKNOWN_ROW, ...pieces.map(({ row }) => row)]);
-const tensors = storeVocabulary(pieces, words);
+const tensors = storeVocabulary(pieces, [...words, ...mistaken]);
 tensors.sources = { dtype: "I32", shape: [sources.length], data: sources };
 writeFileSync(to, writeSafetensors({ metadata: {}, tensors }));
-console.error(`${pieces.length} pieces, in a trie of ${tensors["tokenizer.units"].shape[0]} nodes`);
+console.error(
+  `${pieces.length} pieces and ${mistaken.length} mistakable words, in a trie of ${tensors["tokenizer.units"].shape[0]} nodes`,
+);
