@@ -43,12 +43,10 @@ async function evaluate(files: string[], options: Options): Promise<void> {
   const { evaluateFiles } = await import("@sentiglot/trainer/evaluation/evaluate");
   const { formatEvaluation } = await import("@sentiglot/trainer/evaluation/terminal");
   const { REPORTED_MISTAKES, renderReport } = await import("@sentiglot/trainer/evaluation/report/report");
-  const { checkNotInput, checkWritable, writeWhole } = await import("@sentiglot/trainer/data/write");
+  const { checkOutput } = await import("@sentiglot/trainer/data/check-output");
+  const { writeWhole } = await import("@sentiglot/trainer/data/write");
   const { lang, withTranslation, labels, precision, report } = options;
-  if (report) {
-    await checkNotInput(report, [...files, options.model ?? ""]);
-    await checkWritable(report);
-  }
+  if (report) await checkOutput(report, "a report of evaluate", files);
   const { classifier, name } = await openModel(options);
   const progress = terminalProgress();
   const { onSkip, summary } = tallySkips();

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
+import { fstatSync, readFileSync, writeFileSync } from "node:fs";
 import { InputError } from "@sentiglot/shared/errors";
+import { systemCause } from "@sentiglot/trainer/data/messages";
 import { packageFile } from "@sentiglot/trainer/package-files";
 import { Command, CommanderError } from "commander";
 import { addDoctor } from "./doctor.ts";
@@ -56,9 +57,22 @@ function isClosedPipe(error: unknown): boolean {
   return (error as NodeJS.ErrnoException | undefined)?.code === "EPIPE";
 }
 
+// Node writes to a file once and ignores how much was taken, so a disk that filled within the last write would pass unseen.
+if (fstatSync(1).isFile()) {
+  process.stdout._write = (chunk, _, done) => {
+    try {
+      writeFileSync(1, chunk);
+    } catch (error) {
+      return done(new Error(`standard output: cannot be written: ${systemCause(error)}`));
+    }
+    done();
+  };
+}
 process.stdout.on("error", (error) => process.exit(exitCodeFor(error)));
 // Progress that nobody reads any more is no reason to stop the work.
 process.stderr.on("error", () => {});
+// With no listener but signal-exit's, a write past `ulimit -f` ends the process without a word, and is never reported.
+process.on("SIGXFSZ", () => {});
 
 const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
 const program = new Command("sentiglot").description(description).version(version).exitOverride();

@@ -55,14 +55,15 @@ function inputPath(texts: string[], { input }: Options): string | undefined {
 
 async function predict(texts: string[], options: Options): Promise<void> {
   const { openModel } = await import("./open-model.ts");
-  const { checkNotInput, writeWhole } = await import("@sentiglot/trainer/data/write");
+  const { checkOutput } = await import("@sentiglot/trainer/data/check-output");
+  const { writeWhole } = await import("@sentiglot/trainer/data/write");
   const { formatPredictions, outputFormat } = await import("@sentiglot/trainer/prediction/output");
   const { predictFile, predictTexts } = await import("@sentiglot/trainer/prediction/predict");
   const { lang, explain, shard } = options;
   const input = inputPath(texts, options);
   const out = options.out === "-" ? undefined : options.out;
   const format = outputFormat(out, options.json ?? false);
-  if (out && input) await checkNotInput(out, [input]);
+  if (out) await checkOutput(out, "an output of predict", input ? [input] : []);
 
   const progress = terminalProgress();
   const aFile = texts.find((text) => ROWS_FILE.test(text) || (/\.\w+$/.test(text) && existsSync(text)));

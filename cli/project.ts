@@ -1,10 +1,11 @@
 // The project that `init` writes.
 import { existsSync, readFileSync } from "node:fs";
-import { lstat, mkdir, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { InputError } from "@sentiglot/shared/errors";
-import { quoteAll, systemCause } from "@sentiglot/trainer/data/messages";
+import { quoteAll } from "@sentiglot/trainer/data/messages";
+import { writeError, writeWhole } from "@sentiglot/trainer/data/write";
 import { packageFile } from "@sentiglot/trainer/package-files";
 import { create as createTar } from "tar";
 
@@ -24,12 +25,14 @@ export async function writeProject(folder: string): Promise<string[]> {
   for (const path of paths) {
     const target = join(folder, path);
     try {
-      await mkdir(dirname(target), { recursive: true });
+      await mkdir(dirname(target), { recursive: true }).catch((error) => {
+        throw writeError(target, error);
+      });
+      await writeWhole(target, [files[path]]);
       written.push(target);
-      await writeFile(target, files[path]);
     } catch (error) {
       await Promise.all(written.map((file) => rm(file, { force: true })));
-      throw new InputError(`${target}: cannot be written: ${systemCause(error)}`);
+      throw error;
     }
   }
   return paths;

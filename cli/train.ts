@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { InputError } from "@sentiglot/shared/errors";
 import { tallySkips } from "@sentiglot/trainer/data/skips";
 import { isRecipe } from "@sentiglot/trainer/recipe/is-recipe";
@@ -20,15 +21,16 @@ export function addTrain(program: Command): void {
 }
 
 async function train(inputs: string[], options: Options): Promise<void> {
-  const { checkNotInput, checkWritable, writeWhole } = await import("@sentiglot/trainer/data/write");
+  const { checkOutput } = await import("@sentiglot/trainer/data/check-output");
+  const { writeWhole } = await import("@sentiglot/trainer/data/write");
   const { formatRecipeSummary, recipeSummary } = await import("@sentiglot/trainer/recipe/summary");
   const { out, from, dataDir, backend, seed, set, json } = options;
   checkRecipeUsage(inputs, options);
   if (from && isRecipe(inputs[0])) {
     throw new InputError("--from goes with files of rows: a recipe says itself where it starts");
   }
-  await checkNotInput(out, inputs);
-  await checkWritable(out);
+  const teachers = isRecipe(inputs[0]) ? await teacherFiles(inputs[0], set) : [];
+  await checkOutput(out, "a Sentiglot model", [...inputs, ...teachers]);
   const progress = terminalProgress();
   const skips = tallySkips();
   const common = { ...rowOptions(options), onSkip: skips.onSkip, backend, seed, progress };
@@ -55,4 +57,17 @@ async function train(inputs: string[], options: Options): Promise<void> {
   await writeWhole(out, [model.bytes]);
   const summary = { ...(await recipeSummary(model, out)), ...model.outcome, skipped: skips.summary() };
   console.log(json ? JSON.stringify(summary) : formatQuickSummary(summary));
+}
+
+/** The models that a recipe learns from, through its teachers' recipes too. */
+async function teacherFiles(path: string, set?: string[], seen: Set<string> = new Set()): Promise<string[]> {
+  const { readRecipe } = await import("@sentiglot/trainer/recipe/recipe");
+  const { teacherPath } = await import("@sentiglot/trainer/transfer/teachers");
+  if (seen.has(path)) return [];
+  seen.add(path);
+  const names = (await readRecipe(path, set)).steps.flatMap((step) => ("teachers" in step ? step.teachers : []));
+  const files = names.map((name) =>
+    isRecipe(name) ? teacherFiles(resolve(dirname(path), name), [], seen) : teacherPath(name, dirname(path)),
+  );
+  return (await Promise.all(files)).flat();
 }

@@ -1,9 +1,9 @@
 // Compiles the AssemblyScript kernels to dist/kernels.wasm.
 import { mkdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { writeWhole } from "@sentiglot/trainer/data/write";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
-import writeFileAtomic from "write-file-atomic";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 // Warning 112 is about vectors that cross into JavaScript, which only the entry file's exports could do.
@@ -39,4 +39,4 @@ const trespass = /^ \((data|global|start)\b.*|memory\.grow/m.exec(module.emitTex
 if (trespass) throw new Error(`the kernels must own no memory, but they have: ${trespass[0].slice(0, 100)}`);
 
 await mkdir(`${root}dist`, { recursive: true });
-await writeFileAtomic(`${root}dist/kernels.wasm`, Buffer.from(module.emitBinary()));
+await writeWhole(`${root}dist/kernels.wasm`, [module.emitBinary()]);

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { writeWhole } from "@sentiglot/trainer/data/write";
 import { build } from "esbuild";
-import writeFileAtomic from "write-file-atomic";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const source = `${root}edge/pages/playground`;
@@ -42,7 +42,6 @@ const contentSecurityPolicy = [
 ].join("; ");
 
 await mkdir(`${root}dist/playground`, { recursive: true });
-await writeFileAtomic(
-  `${root}dist/playground/page.js`,
+await writeWhole(`${root}dist/playground/page.js`, [
   `export default ${JSON.stringify({ html, contentSecurityPolicy })};\n`,
-);
+]);

@@ -70,7 +70,8 @@ test("predict warns of a text that looks like a file, whether that exists or not
 });
 
 test("a bad row or a signal leaves the earlier output as it was", async () => {
-  const { run, piped, read, files } = project({ "in.csv": "id,text\n1,good\n2,bad,worse\n", "out.csv": "earlier" });
+  const earlier = "text,predicted_label,confidence,uncertain\n";
+  const { run, piped, read, files } = project({ "in.csv": "id,text\n1,good\n2,bad,worse\n", "out.csv": earlier });
   expect(await run("predict --model m --input in.csv --out out.csv")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("in.csv, line 3: 3 cells where 2 are expected"),
@@ -81,7 +82,7 @@ test("a bad row or a signal leaves the earlier output as it was", async () => {
   child.kill("SIGTERM");
   await once(child, "close");
   expect(files()).toEqual(["in.csv", "m", "out.csv"]);
-  expect(read("out.csv").toString()).toBe("earlier");
+  expect(read("out.csv").toString()).toBe(earlier);
 });
 
 test.each([
@@ -92,6 +93,43 @@ test.each([
 ])("%s is refused", async (line, cause) => {
   const { run } = project({ "in.csv": "text\ngood\n" });
   expect(await run(line)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
+});
+
+test.each([
+  ["train --out a.csv b.csv", "is not a Sentiglot model"],
+  ["train r.toml --out m.safetensors", "also the input"],
+  ["evaluate b.csv --model m --report a.csv", "is not a report"],
+  ["predict --model m --input b.csv --out a.csv", "is not an output of predict"],
+  ["translate b.csv --to de --url http://127.0.0.1:1 --out a.jsonl", "is not an output of translate"],
+])("%s replaces nothing", async (line, cause) => {
+  const recipe = (teacher) =>
+    `[data]\ntrain = "a.csv"\n[model]\nfamily = "ngram"\n[[steps]]\nuse = "distil"\nteachers = ["${teacher}"]`;
+  const given = {
+    "a.csv": "text,label\ngood,positive\n",
+    "b.csv": "text,label\nbad,negative\n",
+    "a.jsonl": '{"text":"good"}\n',
+    "r.toml": recipe("t.toml"),
+    "t.toml": recipe("m.safetensors"),
+    "m.safetensors": MODEL,
+  };
+  const { run, read } = project(given);
+  expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  for (const [name, content] of Object.entries(given)) expect(read(name).equals(Buffer.from(content))).toBe(true);
+});
+
+test("what kill -9 leaves is removed by the next writer, which spares a live one's file", async () => {
+  const { run, piped, read, files } = project();
+  const [killed, live] = ["a", "b"].map((name) => piped(`predict --model m --out ${name}.txt`));
+  for (const { stdin } of [killed, live]) stdin.write("good\n");
+  const hidden = () => files().filter((name) => name.startsWith("."));
+  await vi.waitFor(() => expect(hidden()).toHaveLength(2), PATIENCE);
+  killed.kill("SIGKILL");
+  await once(killed, "close");
+  await run("predict good --model m --out c.txt");
+  expect(hidden()).toEqual([expect.stringContaining(`-${live.pid}-`)]);
+  live.stdin.end();
+  await once(live, "close");
+  expect([files(), read("b.txt")]).toEqual([["b.txt", "c.txt", "m"], read("c.txt")]);
 });
 
 test("evaluate maps stars to labels, and keeps the rows' text to its report", async () => {

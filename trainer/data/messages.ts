@@ -33,6 +33,7 @@ const SYSTEM_CAUSES: Record<string, string> = {
   ENOTDIR: "no such file or folder",
   EISDIR: "a folder, not a file",
   EACCES: "permission denied",
+  ENOSPC: "the disk is full",
 };
 
 /** Why the operating system would not open a file. */

@@ -1,11 +1,11 @@
 // Data in a bucket. Readers need to seek, and read a file more than once, so each object is copied to a temporary file.
-import { rmSync } from "node:fs";
-import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { InputError } from "@sentiglot/shared/errors";
 import { parseS3Address } from "@sentiglot/shared/store/s3-address";
-import { onExit } from "signal-exit";
+import { holdTemporary, removeAbandoned, temporaryPath } from "../data/temporary.ts";
+import { writeError } from "../data/write.ts";
 import { isUrl } from "../stores/open-store.ts";
 
 /** The most that Node writes in one go. */
@@ -29,9 +29,8 @@ export interface LocalFiles {
 
 export function localFiles(): LocalFiles {
   const copies = new Map<string, { path: string; location: string }>();
-  let folder: string | undefined;
-  const erase = (): void => void (folder && rmSync(folder, { recursive: true, force: true }));
-  const unhook = onExit(erase);
+  const folder = temporaryPath(tmpdir());
+  const remove = holdTemporary(folder);
 
   async function copy(url: string): Promise<{ path: string; location: string }> {
     const address = parseS3Address(url);
@@ -41,11 +40,12 @@ export function localFiles(): LocalFiles {
     const store = await s3Store({ ...address, location: `s3://${bucket}`, prefix: "" });
     const object = key && (await store.get(key, { maxBytes: MAX_OBJECT_BYTES }));
     if (!object) throw new InputError(`${location}: no such object. Name each file, not a prefix`);
-    folder ??= await mkdtemp(join(tmpdir(), "sentiglot-data-"));
+    await removeAbandoned(tmpdir());
     // Its name tells its format.
     const path = join(folder, String(copies.size), posix.basename(key));
-    await mkdir(dirname(path));
-    await writeFile(path, object.bytes);
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+      .then(() => writeFile(path, object.bytes))
+      .catch((error) => Promise.reject(writeError(`the copy of ${location} in ${tmpdir()}`, error)));
     return { path, location };
   }
 
@@ -56,9 +56,6 @@ export function localFiles(): LocalFiles {
     },
     explain: (message) =>
       [...copies.values()].reduce((text, { path, location }) => text.split(path).join(location), message),
-    remove() {
-      unhook();
-      erase();
-    },
+    remove,
   };
 }

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { appendFile, readFile } from "node:fs/promises";
 import { InputError } from "@sentiglot/shared/errors";
 import * as z from "zod";
-import { systemCause } from "../data/messages.ts";
+import { writeError, writeWhole } from "../data/write.ts";
 
 const FIRST_LINE = JSON.stringify({ format: 1 });
 
@@ -24,14 +24,14 @@ export function journalKey(translator: string, from: string, to: string, text: s
 
 export async function openJournal(path: string): Promise<Journal> {
   const refuse = (error: unknown): never => {
-    throw new InputError(`${path}: cannot be written: ${systemCause(error)}`);
+    throw writeError(path, error);
   };
   const saved = await readFile(path, "utf8").catch((error) => (error.code === "ENOENT" ? "" : refuse(error)));
   const [first, ...lines] = saved.split("\n");
   if (saved && first !== FIRST_LINE) {
     throw new InputError(`${path}: not a list of translations that this release can resume from. Move it away`);
   }
-  if (!saved) await appendFile(path, FIRST_LINE).catch(refuse);
+  if (!saved) await writeWhole(path, [FIRST_LINE]);
   const translations = new Map(lines.flatMap(parseEntry).map(({ key, translation }) => [key, translation]));
   let written = Promise.resolve();
   return {
@@ -40,7 +40,7 @@ export async function openJournal(path: string): Promise<Journal> {
       for (const { key, translation } of entries) translations.set(key, translation);
       // Each entry starts its own line, so that none is joined to one that a kill cut short.
       written = written.then(() => appendFile(path, entries.map((entry) => `\n${JSON.stringify(entry)}`).join("")));
-      return written;
+      return written.catch(refuse);
     },
   };
 }

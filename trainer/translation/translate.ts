@@ -1,11 +1,12 @@
 import { rm } from "node:fs/promises";
 import { InputError } from "@sentiglot/shared/errors";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
+import { checkOutput } from "../data/check-output.ts";
 import { languageTag } from "../data/languages.ts";
 import { fileName, lineError, quote } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
-import { checkNotInput, checkWritable, writeWhole } from "../data/write.ts";
+import { writeWhole } from "../data/write.ts";
 import { type Progress, SILENT } from "../progress.ts";
 import { type Job, translateJobs } from "./batches.ts";
 import { type Journal, journalKey, openJournal } from "./journal.ts";
@@ -50,8 +51,7 @@ export async function translateFile(
 ): Promise<TranslateSummary> {
   const { out, onSkip, progress = SILENT } = options;
   if (!/\.(jsonl|ndjson)(\.gz)?$/i.test(out)) throw new InputError(`--out ${out}: end the name in .jsonl or .jsonl.gz`);
-  await checkNotInput(out, [path]);
-  await checkWritable(out);
+  await checkOutput(out, "an output of translate", [path]);
   const to = checkedTag(options.to, "--to");
   const file = fileName(path);
   // The whole file is read first, so that a bad row is found before the server is paid for any.
