@@ -3,6 +3,7 @@ import type { ObjectStore, StoredObject } from "@sentiglot/shared/store/object-s
 import { checkSize } from "@sentiglot/shared/store/size-limit";
 import { abortable } from "./abortable.ts";
 import { ownBytes } from "./own-bytes.ts";
+import { PermanentError, retryRead } from "./retry-read.ts";
 
 /** As much of an R2 binding as is used. A `put` whose condition fails gives `null`. */
 export interface R2Binding {
@@ -25,6 +26,16 @@ export interface R2Binding {
 export function r2Store(bucket: R2Binding): ObjectStore {
   const location = "r2:";
 
+  function read<Result>(key: string, call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const where = `${location}/${key}`;
+    function classify(error: Error): never {
+      throw codeOf(error) && !isTransient(error)
+        ? new PermanentError(`${where}: ${error.message}`, { cause: error })
+        : error;
+    }
+    return retryRead(where, () => abortable(signal, call).catch(classify), signal);
+  }
+
   async function get(key: string, maxBytes: number): Promise<StoredObject | undefined> {
     const object = await bucket.get(key);
     if (!object) return undefined;
@@ -35,17 +46,17 @@ export function r2Store(bucket: R2Binding): ObjectStore {
 
   return {
     location,
-    get: (key, { maxBytes, signal }) => abortable(signal, () => get(key, maxBytes)),
+    get: (key, { maxBytes, signal }) => read(key, () => get(key, maxBytes), signal),
 
     async put(key, bytes, { ifTag } = {}) {
       const onlyIf = ifTag === undefined ? undefined : conditionHeaders(ifTag);
-      return (await retryBusyKey(isPassing, () => bucket.put(key, bytes, { onlyIf }))) !== null;
+      return (await retryBusyKey(isTransient, () => bucket.put(key, bytes, { onlyIf }))) !== null;
     },
 
     async *list(prefix) {
       let cursor: string | undefined;
       do {
-        const page = await bucket.list({ prefix, cursor });
+        const page = await read(prefix, () => bucket.list({ prefix, cursor }));
         for (const { key } of page.objects) if (!key.endsWith("/")) yield key;
         cursor = page.truncated ? page.cursor : undefined;
       } while (cursor);
@@ -56,8 +67,13 @@ export function r2Store(bucket: R2Binding): ObjectStore {
 }
 
 /** A binding puts the code at the end of its message: https://developers.cloudflare.com/r2/api/error-codes/ */
-function isPassing(error: unknown): boolean {
-  return /\((10058|10001|10043)\)$/.test((error as Error).message);
+function codeOf(error: unknown): string | undefined {
+  return /\((\d{5,})\)$/.exec((error as Error).message)?.[1];
+}
+
+/** InternalError, ServiceUnavailable, ClientDisconnect and TooManyRequests. */
+function isTransient(error: unknown): boolean {
+  return ["10001", "10043", "10054", "10058"].includes(codeOf(error) ?? "");
 }
 
 export function conditionHeaders(ifTag: string | null): Headers {

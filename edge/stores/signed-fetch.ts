@@ -1,13 +1,14 @@
 // S3 from a Worker, where the AWS SDK cannot read an XML reply for want of `DOMParser`.
 import { InputError } from "@sentiglot/shared/errors";
 import { retryBusyKey } from "@sentiglot/shared/store/busy-key";
-import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
+import { type ObjectStore, type StoredObject, StoreError } from "@sentiglot/shared/store/object-store";
 import { DEFAULT_REGION, isLostRace, parseS3Address } from "@sentiglot/shared/store/s3-address";
 import { AwsClient } from "aws4fetch";
-import { decodeXML } from "entities/decode";
 import { readBody } from "../http/read-body.ts";
 import { ownBytes } from "./own-bytes.ts";
 import { conditionHeaders } from "./r2.ts";
+import { PermanentError, retryRead } from "./retry-read.ts";
+import { parseError, parseListing } from "./s3-xml.ts";
 
 export interface AwsVariables {
   AWS_ACCESS_KEY_ID?: string;
@@ -18,6 +19,12 @@ export interface AwsVariables {
   AWS_ENDPOINT_URL?: string;
   AWS_ENDPOINT_URL_S3?: string;
 }
+
+/** A redirect is S3 saying that the region is wrong, and a cached release would never be replaced. */
+const DIRECT: RequestInit = { redirect: "manual", cache: "no-store" };
+
+/** R2's and S3's codes for a broken connection, which both send with a 400. */
+const CONNECTION_ERRORS = ["ClientDisconnect", "RequestTimeout"];
 
 /** A store at `s3://bucket/prefix`, reached by `fetch`. */
 export function signedFetchStore(url: string, variables: AwsVariables): ObjectStore {
@@ -34,73 +41,80 @@ export function signedFetchStore(url: string, variables: AwsVariables): ObjectSt
   const sessionToken = variables.AWS_SESSION_TOKEN;
   const client = new AwsClient({ accessKeyId, secretAccessKey, sessionToken, region, service: "s3", retries: 3 });
 
-  /** A redirect is S3 saying that the region is wrong, and a cached release would never be replaced. */
-  function send(key: string, target: string, init: RequestInit): Promise<Response> {
-    return client.fetch(target, { ...init, redirect: "manual", cache: "no-store" }).catch((error: Error) => {
+  const urlOf = (key: string): string => `${base}/${(prefix + key).split("/").map(encodeURIComponent).join("/")}`;
+
+  /** One attempt, without the client's retries, which would multiply those of `retryRead`. */
+  async function read(target: string, signal?: AbortSignal): Promise<Response> {
+    return fetch(await client.sign(target, { ...DIRECT, signal }));
+  }
+
+  function write(key: string, init: RequestInit): Promise<Response> {
+    return client.fetch(urlOf(key), { ...init, ...DIRECT }).catch((error: Error) => {
       throw new StoreError(`${location}/${key}: ${error.message}`, { cause: error });
     });
   }
 
-  function sendToObject(key: string, init: RequestInit): Promise<Response> {
-    return send(key, `${base}/${(prefix + key).split("/").map(encodeURIComponent).join("/")}`, init);
+  function refusal(key: string, { status }: Response, xml: string): StoreError {
+    const { code = "", message } = parseError(xml);
+    const text = [`${location}/${key}`, `HTTP ${status}`, code, message].filter(Boolean).join(": ");
+    const transient = status >= 500 || status === 408 || status === 429 || CONNECTION_ERRORS.includes(code);
+    return new (transient ? StoreError : PermanentError)(text, { cause: status });
   }
 
-  function refusal(key: string, { status }: Response, xml: string): StoreError {
-    const parts = [`HTTP ${status}`, ...elements(xml, "Code"), ...elements(xml, "Message")];
-    return new StoreError(`${location}/${key}: ${parts.join(": ")}`, { cause: status });
+  async function get(key: string, maxBytes: number, signal?: AbortSignal): Promise<StoredObject | undefined> {
+    const reply = await read(urlOf(key), signal);
+    if (!reply.ok) {
+      const xml = await reply.text();
+      // Not any 404: a missing bucket is one too.
+      if (parseError(xml).code === "NoSuchKey") return undefined;
+      throw refusal(key, reply, xml);
+    }
+    // A proxy that compresses a reply marks its tag as weak, and S3 would not match it in that form.
+    const tag = reply.headers.get("etag")?.replace(/^W\//, "");
+    const bytes = await readBody(reply, maxBytes);
+    if (!bytes) {
+      await reply.body?.cancel();
+      throw new InputError(`${location}/${key}: over the limit of ${maxBytes} bytes`);
+    }
+    if (!tag) throw new PermanentError(`${location}/${key}: the reply has no ETag: is this an S3 endpoint?`);
+    return { bytes: ownBytes(bytes), tag };
   }
 
   async function put(key: string, bytes: Uint8Array, ifTag: string | null | undefined): Promise<boolean> {
     const headers = ifTag === undefined ? undefined : conditionHeaders(ifTag);
-    const reply = await sendToObject(key, { method: "PUT", headers, body: bytes as Uint8Array<ArrayBuffer> });
+    const reply = await write(key, { method: "PUT", headers, body: bytes as Uint8Array<ArrayBuffer> });
     const xml = await reply.text();
     if (reply.ok) return true;
-    if (headers && isLostRace(reply.status, elements(xml, "Code")[0])) return false;
+    if (headers && isLostRace(reply.status, parseError(xml).code)) return false;
     throw refusal(key, reply, xml);
+  }
+
+  async function listPage(folder: string, token?: string): Promise<{ keys: string[]; token?: string }> {
+    const from = token ? `&continuation-token=${encodeURIComponent(token)}` : "";
+    const reply = await read(`${base}/?list-type=2&prefix=${encodeURIComponent(prefix + folder)}${from}`);
+    const xml = await reply.text();
+    if (!reply.ok) throw refusal(folder, reply, xml);
+    return parseListing(xml);
   }
 
   return {
     location,
 
-    async get(key, { maxBytes, signal }) {
-      const reply = await sendToObject(key, { signal });
-      if (!reply.ok) {
-        const xml = await reply.text();
-        // Not any 404: a missing bucket is one too.
-        if (elements(xml, "Code")[0] === "NoSuchKey") return undefined;
-        throw refusal(key, reply, xml);
-      }
-      // A proxy that compresses a reply marks its tag as weak, and S3 would not match it in that form.
-      const tag = reply.headers.get("etag")?.replace(/^W\//, "");
-      const bytes = await readBody(reply, maxBytes);
-      if (!bytes) {
-        await reply.body?.cancel();
-        throw new InputError(`${location}/${key}: over the limit of ${maxBytes} bytes`);
-      }
-      if (!tag) throw new StoreError(`${location}/${key}: the reply has no ETag: is this an S3 endpoint?`);
-      return { bytes: ownBytes(bytes), tag };
-    },
+    get: (key, { maxBytes, signal }) => retryRead(`${location}/${key}`, () => get(key, maxBytes, signal), signal),
 
     put: (key, bytes, { ifTag } = {}) => retryBusyKey(isTooMany, () => put(key, bytes, ifTag)),
 
     async *list(folder) {
       let token: string | undefined;
       do {
-        const from = token ? `&continuation-token=${encodeURIComponent(token)}` : "";
-        const reply = await send(
-          folder,
-          `${base}/?list-type=2&prefix=${encodeURIComponent(prefix + folder)}${from}`,
-          {},
-        );
-        const xml = await reply.text();
-        if (!reply.ok) throw refusal(folder, reply, xml);
-        for (const key of elements(xml, "Key")) if (!key.endsWith("/")) yield key.slice(prefix.length);
-        [token] = elements(xml, "NextContinuationToken");
+        const page = await retryRead(`${location}/${folder}`, () => listPage(folder, token));
+        for (const key of page.keys) if (!key.endsWith("/")) yield key.slice(prefix.length);
+        token = page.token;
       } while (token);
     },
 
     async delete(key) {
-      const reply = await sendToObject(key, { method: "DELETE" });
+      const reply = await write(key, { method: "DELETE" });
       const xml = await reply.text();
       if (!reply.ok) throw refusal(key, reply, xml);
     },
@@ -122,9 +136,4 @@ export function bucketUrl(bucket: string, region: string, endpoint: string | und
   const host = `s3.${region}.${DOMAINS.get(region.split("-")[0]) ?? "amazonaws.com"}`;
   // AWS's wildcard certificate does not cover a bucket with a dot in its name.
   return bucket.includes(".") ? `https://${host}/${bucket}` : `https://${bucket}.${host}`;
-}
-
-/** The text of each element of that name. Those read here have no attributes and no children. */
-function elements(xml: string, name: string): string[] {
-  return Array.from(xml.matchAll(new RegExp(`<${name}>([^<]*)</${name}>`, "g")), ([, text]) => decodeXML(text));
 }
