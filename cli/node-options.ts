@@ -39,8 +39,9 @@ export async function nodeAppOptions({ model, store, policy }: NodeOptions = {})
   };
   // A name in a store may be released later. Any other model is loaded now, so that a bad one stops the start.
   if (model !== undefined && (!store || (await meansFile(model)))) {
-    const loaded = await loadModel(await findModel({ model }, MAX_MODEL_BYTES));
-    options.models = [loaded];
+    const found = await findModel({ model }, MAX_MODEL_BYTES);
+    const loaded = await loadModel(found);
+    options.models = [{ ...loaded, file: found.bytes }];
     options.defaultModel = loaded.name;
   }
   return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options) };

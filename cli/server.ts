@@ -6,7 +6,9 @@ import { createAdaptorServer } from "@hono/node-server";
 import { createApp } from "@sentiglot/edge/app";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import { InputError } from "@sentiglot/shared/errors";
+import { gracefulClose } from "./graceful-close.ts";
 import { type NodeOptions, nodeAppOptions } from "./node-options.ts";
+import { createThreads } from "./server-threads.ts";
 
 export interface ServerOptions extends NodeOptions {
   port: number;
@@ -21,7 +23,6 @@ export interface RunningServer {
 }
 
 const WAKE_MS = 1_000;
-const DRAIN_MS = 10_000;
 
 const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/i;
 
@@ -37,10 +38,12 @@ export async function startServer({ port, host, public: declared, ...source }: S
   // Node would take an empty host, as from an unset shell variable, for every interface.
   if (host === "") throw new InputError("the host is an empty string");
   const options = await nodeAppOptions(source);
-  const app = createApp({ ...options, public: isPublic(options, host, declared) });
+  const threads = createThreads(options);
+  const app = createApp({ ...options, offload: threads, public: isPublic(options, host, declared) });
   const server = createAdaptorServer({ fetch: app.fetch }) as Server;
   // Longer than a load balancer's usual 60 s, so that it never sends a request on a connection that is being closed.
   server.keepAliveTimeout = 65_000;
+  const closeServer = gracefulClose(server);
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === "EADDRINUSE" ? "the port is in use. Choose another with --port" : error.message;
     throw new InputError(`cannot listen on ${host}:${port}: ${cause}`);
@@ -50,16 +53,10 @@ export async function startServer({ port, host, public: declared, ...source }: S
   await app.request("/readyz");
   const waking = setInterval(() => app.request("/readyz"), WAKE_MS);
 
-  function close(): Promise<void> {
+  async function close(): Promise<void> {
     clearInterval(waking);
-    // A busy keep-alive connection is closed once it has been answered, and one that stalls is cut.
-    server.prependListener("request", (_, response) => response.setHeader("Connection", "close"));
-    const sweeping = setInterval(() => server.closeIdleConnections(), 50);
-    const cutting = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    return new Promise<void>((resolve) => server.close(() => resolve())).finally(() => {
-      clearInterval(sweeping);
-      clearTimeout(cutting);
-    });
+    await closeServer();
+    await threads.close();
   }
 
   const { address, family, port: bound } = server.address() as AddressInfo;

@@ -15,6 +15,7 @@ import { moderateBatchRoute, moderateRoute } from "./routes/moderate.ts";
 import { openApiRoute } from "./routes/openapi.ts";
 import type { Route, Services } from "./routes/route.ts";
 import { healthRoute, metricsRoute, modelsRoute, readyRoute } from "./routes/status.ts";
+import { type TaskRunner, taskRunner } from "./routes/task-runner.ts";
 
 const ROUTES = [
   classifyRoute,
@@ -43,11 +44,21 @@ export function createRefusingApp(error: ApiError): Hono {
   return assemble({ startRuntime: handle }, (route) => ({ ...route, scope: undefined, request: undefined, handle }));
 }
 
-function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
+/** Runs the tasks that an app with the same options has offloaded. */
+export function createTaskRunner(options: AppOptions): TaskRunner {
+  const services = servicesFrom(options);
+  return taskRunner(ROUTES.map((route) => route(services)));
+}
+
+function servicesFrom(options: AppOptions): Services {
   const settings = settingsFrom(options);
-  const services: Services = { ...settings, cache: createModelCache(settings) };
+  return { ...settings, cache: createModelCache({ ...settings, keepFiles: settings.offload !== undefined }) };
+}
+
+function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
+  const services = servicesFrom(options);
   const routes = ROUTES.map((route) => route(services));
-  const scrape = settings.metrics?.scrape?.bind(settings.metrics);
+  const scrape = services.metrics?.scrape?.bind(services.metrics);
   if (scrape) routes.push(metricsRoute(scrape));
   routes.push(openApiRoute(routes));
 

@@ -9,10 +9,11 @@ import { build } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 
-/** `bin` and `exports` in package.json name these. */
+/** `bin` and `exports` in package.json name these, and `serve` starts the thread. */
 const ENTRIES = {
   cli: "cli/main.ts",
   index: "cli/index.ts",
+  "scoring-thread": "cli/scoring-thread.ts",
   edge: "edge/index.ts",
   worker: "edge/worker.ts",
   client: "edge/client/index.ts",

@@ -14,6 +14,8 @@ export type ModelInfo = z.infer<typeof modelInfoSchema>;
 
 export interface NamedModel extends Omit<ModelInfo, "version"> {
   classifier: Classifier;
+  /** Kept only where other threads load their own copy. */
+  file?: Uint8Array;
 }
 
 export function modelInfo({ name, classifier, source }: NamedModel): ModelInfo {

@@ -10,6 +10,7 @@ import { killsTrial } from "./kills.ts";
 import { publishersTrial } from "./publishers.ts";
 import { regionsTrial } from "./regions.ts";
 import { startRig, type Trial } from "./rig.ts";
+import { largeRequestsTrial, sigtermTrial } from "./serving.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -40,6 +41,8 @@ const TRIALS: Record<string, Trial> = {
   "gate-files": gateOf("files"),
   "gate-ngram": gateOf("ngram", NIGHTLY_MODELS.ngram.replace("12", "18")),
   "gate-attention": gateOf("attention", 'family = "attention"\ntowers = ["mul"]\nsize = 16\nunits = 16\nrate = 0.01'),
+  "large-requests": largeRequestsTrial,
+  sigterm: sigtermTrial,
   "bad-files": badFilesTrial,
   backends: async ({ folder }) => backendsTrial(folder, await sampleRows(4000, values.rows), { size: 16, epochs: 3 }),
 };

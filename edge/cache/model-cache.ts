@@ -51,6 +51,8 @@ export interface CacheOptions {
   store?: ObjectStore;
   bundled?: BundledModels;
   models?: NamedModel[];
+  /** Each model keeps its `file`. */
+  keepFiles?: boolean;
   refreshSeconds: number;
   limits: Pick<Limits, "modelBytes" | "cacheBytes">;
   log: Log;
@@ -149,13 +151,14 @@ export function createModelCache(options: CacheOptions): ModelCache {
     await slots.makeRoom(limits.modelBytes, slot, signal);
     const bytes = await read({ maxBytes: limits.modelBytes, signal });
     const size = bytes.length;
+    const file = options.keepFiles ? new Uint8Array(bytes) : undefined;
     const classifier = await loadWarm(bytes, version, !slot.model).finally(() => freeIfOwn(bytes));
     if (signal.aborted) {
       // A later check may have begun, and must not be overtaken.
       classifier.dispose();
       throw signal.reason;
     }
-    return { model: { name: slot.name, source, classifier }, bytes: size };
+    return { model: { name: slot.name, source, classifier, file }, bytes: size };
   }
 
   return {

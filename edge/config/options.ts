@@ -8,6 +8,7 @@ import type { RateLimiter } from "../access/rate-limit.ts";
 import { type Limits, limitsSchema } from "../http/limits.ts";
 import { type Log, logToConsole } from "../http/log.ts";
 import type { Metrics } from "../http/metrics.ts";
+import type { Offload } from "../http/offload.ts";
 import { type PolicyFile, policyFileSchema } from "../policy/policy-file.ts";
 import type { BundledModels } from "../stores/bundled-models.ts";
 
@@ -42,6 +43,8 @@ export interface AppOptions {
   /** Tells visitors apart for their rate limit. Without it they share one count. */
   clientAddress?: (c: Context) => string | undefined;
   metrics?: Metrics;
+  /** @internal How `serve` scores large requests on other threads. */
+  offload?: Offload;
   /** The default writes a line of JSON to the console. */
   log?: Log;
   /** Which requests get a line in the log. The default is `failed`. */

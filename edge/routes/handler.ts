@@ -26,7 +26,7 @@ const REQUEST_ID = /^[\w.:=-]{1,128}$/;
 const NO_BYTES = new Uint8Array();
 
 export function createHandlers(services: Services): Handlers {
-  const { cache, limits, region, metrics, log, logRequests } = services;
+  const { cache, limits, region, metrics, log, logRequests, offload } = services;
   const guard = createGuard(services);
   const cors = createCors(services);
 
@@ -50,8 +50,14 @@ export function createHandlers(services: Services): Handlers {
       const bytes = request.method === "POST" ? await readBytes(request, limits) : NO_BYTES;
       if (scope && guard.hasKeys) key = await dialect.findKey(request, services, bytes);
       if (scope) await guard.admit(c, scope, key);
-      const reply = await route.handle(callOf(c, route.request && parseJson(bytes), answers));
-      text = route.textType ? String(reply) : JSON.stringify(reply);
+      if (offload && scope === "classify" && bytes.length >= offload.minBytes) {
+        const result = await offload.run({ url: request.url, headers: [...request.headers], body: bytes }, lender(c));
+        if ("error" in result) throw new ApiError(result.error.code, result.error.message, result.error.headers);
+        ({ text, answers } = result);
+      } else {
+        const reply = await route.handle(callOf(c, route.request && parseJson(bytes), answers));
+        text = route.textType ? String(reply) : JSON.stringify(reply);
+      }
       if (route.textType) headers["Content-Type"] = route.textType;
     } catch (error) {
       failure = error instanceof ApiError ? error : unexpected(error, requestId);
@@ -87,11 +93,15 @@ export function createHandlers(services: Services): Handlers {
     return c.body(text, status as ContentfulStatusCode, headers);
   }
 
+  function lender(c: Context): Call["use"] {
+    return (name, work) => cache.use(name, keepAlive(c), work, c.req.raw.headers.get("x-canary-key") ?? undefined);
+  }
+
   function callOf(c: Context, body: unknown, answers: Answer[]): Call {
     return {
       c,
       body,
-      use: (name, work) => cache.use(name, keepAlive(c), work, c.req.raw.headers.get("x-canary-key") ?? undefined),
+      use: lender(c),
       count: ({ name, version }, label, action) => metrics && answers.push({ model: name, version, label, action }),
     };
   }

@@ -41,7 +41,7 @@ spec:
           # A Service goes on sending requests for a moment after its pod is told to stop.
           lifecycle:
             preStop: { sleep: { seconds: 5 } }
-          # A process uses one core, so more load takes more replicas.
+          # A process uses one core for short texts, so more load takes more replicas.
           resources:
             requests: { cpu: 500m, memory: 512Mi }
             limits: { memory: 512Mi }

@@ -1,0 +1,95 @@
+// `serve`, with the bundled models: other requests during each of the largest, and SIGTERM under busy clients.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { count } from "@sentiglot/trainer/evaluation/tables";
+import { busyClients } from "../../test/support/busy-clients.ts";
+import { type Running, SENTIGLOT, start } from "../../test/support/command.ts";
+import { LONGEST, REVIEWS } from "../texts.ts";
+
+const CLIENTS = 16;
+const STOPS = 10;
+
+const review = (characters: number): string => REVIEWS.en.repeat(Math.ceil(characters / 200)).slice(0, characters);
+const texts: string[] = Array(256).fill(review(2500));
+const items = texts.map((text) => ({ text }));
+/** 200,000 tokens, less a few. */
+const longest = LONGEST["U+FDFA, 18 characters each"].slice(0, 39_900);
+
+/** The first is the batch whose time sets the bar. */
+const LARGEST: [name: string, path: string, body: object][] = [
+  ["a batch", "/v1/classify/batch", { items }],
+  ["an explained batch", "/v1/classify/batch", { items, explain: true }],
+  ["a moderation batch", "/v1/moderate/batch", { items, explain: true }],
+  ["Hugging Face's batch", "/hf/sentiment", { inputs: texts }],
+  ["Comprehend's batch", "/", { TextList: texts }],
+  ["the longest text", "/v1/classify", { text: longest, explain: true }],
+  ["the longest text, moderated", "/v1/moderate", { text: longest, explain: true }],
+  [
+    "Perspective's spans",
+    "/v1alpha1/comments:analyze",
+    { comment: { text: review(50_000) }, requestedAttributes: { TOXICITY: {} }, spanAnnotations: true },
+  ],
+  ["the largest text on the main thread", "/v1/classify", { text: longest.slice(0, 1350), explain: true }],
+];
+
+async function serve(): Promise<Running & { url: string }> {
+  const running = start([...SENTIGLOT, "serve", "--port", "0", "--json"]);
+  return { ...running, url: JSON.parse(await running.printed(/.*\n/)).url };
+}
+
+async function timed(url: string, json?: object): Promise<number> {
+  const headers = { "X-Amz-Target": "Comprehend_20171127.BatchDetectSentiment" };
+  const init = json && { method: "POST", headers, body: JSON.stringify(json) };
+  const sent = performance.now();
+  const reply = await fetch(url, init);
+  await reply.arrayBuffer();
+  assert.equal(reply.status, 200, url);
+  return performance.now() - sent;
+}
+
+async function slowestDuring(work: Promise<unknown>, probe: () => Promise<number>): Promise<number> {
+  let slowest = 0;
+  do slowest = Math.max(slowest, await probe());
+  while (await Promise.race([work.then(() => false), sleep(10, true)]));
+  return slowest;
+}
+
+export async function largeRequestsTrial(): Promise<string[]> {
+  const { url, child } = await serve();
+  try {
+    // Threads start, and models load, before anything is timed.
+    for (const path of ["/v1/classify", "/v1/moderate"]) {
+      for (const text of ["Good.", review(5000), "好。".repeat(12_000)]) await timed(url + path, { text });
+    }
+    const lines: string[] = [];
+    let bar: number | undefined;
+    for (const [name, path, body] of LARGEST) {
+      const work = timed(url + path, body);
+      const [ms, health, short] = await Promise.all([
+        work,
+        slowestDuring(work, () => timed(`${url}/healthz`)),
+        slowestDuring(work, () => timed(`${url}/v1/classify`, { text: "Good." })),
+      ]);
+      bar ??= ms / 10;
+      lines.push(
+        `${name}: ${count(Math.round(ms))} ms; the slowest /healthz ${health.toFixed(0)} ms, and short text ${short.toFixed(0)} ms`,
+      );
+      assert.ok(health <= bar, lines.join("\n"));
+    }
+    return lines;
+  } finally {
+    child.kill("SIGKILL");
+  }
+}
+
+export async function sigtermTrial(): Promise<string[]> {
+  let answered = 0;
+  for (let stop = 0; stop < STOPS; stop++) {
+    const { url, child, finished } = await serve();
+    const bodies = [{ text: "Good." }, { text: review(stop % 2 ? 5000 : 500) }];
+    const outcome = await busyClients(`${url}/v1/classify`, CLIENTS, bodies, () => child.kill("SIGTERM"));
+    assert.deepEqual([outcome.failures, (await finished).code], [[], 0]);
+    answered += outcome.answered;
+  }
+  return [`${STOPS} stops under ${CLIENTS} keep-alive clients: ${count(answered)} requests answered, and none lost`];
+}
