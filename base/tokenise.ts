@@ -6,5 +6,5 @@ import { createInterface } from "node:readline";
 import { readSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { loadBodyTokenizer } from "@sentiglot/shared/families/transformer/tokenizer";
 
-const tokenise = loadBodyTokenizer(readSafetensors(readFileSync(process.argv[2])).tensors);
+const { tokenise } = loadBodyTokenizer(readSafetensors(readFileSync(process.argv[2])).tensors);
 for await (const line of createInterface(process.stdin)) console.log(JSON.stringify(tokenise(JSON.parse(line)).keys));

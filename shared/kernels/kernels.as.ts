@@ -9,4 +9,7 @@ export { activationGradient, dense, sumRows } from "./dense/kernel.as";
 export { lstmSequence, lstmSequenceGradient } from "./lstm-sequence/kernel.as";
 export { matMul, sparseMatMul, transpose } from "./matmul/kernel.as";
 export { ngramLogits } from "./ngram-logits/kernel.as";
+export { selfAttention } from "./transformer-encoder/attention.as";
+export { int4Dense } from "./transformer-encoder/dense.as";
+export { addAndNorm } from "./transformer-encoder/norm.as";
 export { word2vecDocument } from "./word2vec/kernel.as";

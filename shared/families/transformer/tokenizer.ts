@@ -1,7 +1,7 @@
 // The `subwords` tokenizer, with a dictionary of its own for undoing disguises. A transformer's vocabulary has few
 // whole words: going by it, `b0ring` could not be restored, and an honest word would be respelt as a commoner one.
 import { type StoredTensors, takeTensor } from "../../artifact/tensors.ts";
-import { freeBuffer } from "../../free-buffer.ts";
+import { type Hold, leaveToCollector } from "../../free-buffer.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
 import { type Piece, storePieces, takeTrie } from "../../text/piece-trie.ts";
 import { splitSubwords } from "../../text/subwords.ts";
@@ -16,19 +16,19 @@ export function storeVocabulary(pieces: Piece[], words: Piece[]): StoredTensors 
   };
 }
 
-export interface BodyTokenizer extends Tokenizer {
-  /** Every id is below this. */
-  size: number;
-  dispose(): void;
+export interface BodyTokenizer {
+  tokenise: Tokenizer;
+  /** How many ids there are, with the unknown's. */
+  ids: number;
 }
 
-export function loadBodyTokenizer(tensors: StoredTensors): BodyTokenizer {
+export function loadBodyTokenizer(tensors: StoredTensors, hold: Hold = leaveToCollector): BodyTokenizer {
   const trie = takeTrie(tensors);
   const costs = takeTensor(tensors, "tokenizer.words", "U8", [trie.units.length]).data.slice();
   const dictionary = { ...trie, costs };
-  const tokenise = tokenizerFrom((text) => splitUndisguised(dictionary, text, (plain) => splitSubwords(trie, plain)));
-  return Object.assign(tokenise, {
-    size: 1 + (trie.ids.findLast((id) => id > 0) ?? 0),
-    dispose: () => [...Object.values(trie), costs].forEach(freeBuffer),
-  });
+  [...Object.values(trie), costs].forEach(hold);
+  return {
+    tokenise: tokenizerFrom((text) => splitUndisguised(dictionary, text, (plain) => splitSubwords(trie, plain))),
+    ids: 1 + (trie.ids.findLast((id) => id > 0) ?? 0),
+  };
 }
