@@ -33,7 +33,18 @@ const ROUTES = [
   huggingFaceRoute,
 ];
 
-/** The HTTP API, for any runtime with the Web's `fetch` types. It does no I/O until the first request. */
+/**
+ * The HTTP API, for any runtime with the Web's `fetch` types. It does no I/O until the first request.
+ *
+ * @param options - From `workerOptions` in a Worker or `nodeAppOptions` on Node, with any of your own over them.
+ * @returns A Hono app, to serve or to mount in another.
+ * @throws An `InputError` that names a bad option.
+ *
+ * @example
+ * ```ts
+ * export default new Hono().route("/nlp", createApp(workerOptions(env)));
+ * ```
+ */
 export function createApp(options: AppOptions): Hono {
   return assemble(options, (route) => route);
 }

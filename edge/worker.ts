@@ -14,15 +14,43 @@ import { ApiError } from "./http/api-error.ts";
 
 export type { Bindings };
 
+/**
+ * A Worker's handler, to export or to call from your own.
+ *
+ * @example
+ * ```ts
+ * const sentiglot: Worker = createWorker();
+ * export default { fetch: (request, env, context) => sentiglot.fetch(request, env, context) };
+ * ```
+ */
 export interface Worker {
   fetch(request: Request, env: Bindings, context: ExecutionContext): Response | Promise<Response>;
 }
 
+/**
+ * Starts the WASM runtime in workerd, once. An app that is made without `workerOptions` needs it.
+ *
+ * @example
+ * ```ts
+ * createApp({ startRuntime, store: r2Store(env.MY_BUCKET), public: true });
+ * ```
+ */
 export function startRuntime(): Promise<void> {
   return startWasm({ Backend: BackendWasm, tfjs, kernels });
 }
 
-/** `createApp`'s options from a Worker's bindings, for an app that is mounted in another. */
+/**
+ * `createApp`'s options from a Worker's bindings, for an app that is mounted in another.
+ *
+ * @throws An `InputError` that names a bad binding or variable.
+ *
+ * @example
+ * ```ts
+ * import { env } from "cloudflare:workers";
+ *
+ * export default new Hono().route("/nlp", createApp(workerOptions(env)));
+ * ```
+ */
 export function workerOptions(env: Bindings): AppOptions {
   return { startRuntime, ...optionsFromBindings(env) };
 }
@@ -30,6 +58,13 @@ export function workerOptions(env: Bindings): AppOptions {
 /**
  * A Worker that finds its stores, keys and bundled models in its bindings. `options` win over those. A bad option, such
  * as a bad policy, throws here: the Worker then fails to start, and so to deploy.
+ *
+ * @example
+ * ```ts
+ * import policy from "./policy.json";
+ *
+ * export default createWorker({ policy });
+ * ```
  */
 export function createWorker(options: Partial<AppOptions> = {}): Worker {
   const { log } = settingsFrom({ startRuntime, ...options });
@@ -53,5 +88,13 @@ export function createWorker(options: Partial<AppOptions> = {}): Worker {
   };
 }
 
+/**
+ * The Worker with no options but its bindings.
+ *
+ * @example
+ * ```ts
+ * export { default } from "sentiglot/worker";
+ * ```
+ */
 const worker: Worker = createWorker();
 export default worker;

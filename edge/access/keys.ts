@@ -18,6 +18,14 @@ export const secretKeysSchema = z
     }),
   )
   .refine((keys) => new Set(keys.map(({ id }) => id)).size === keys.length, "two keys have the same id");
+/**
+ * A key for a backend, which may call every route. The secret has at least 16 characters, and only the id is logged.
+ *
+ * @example
+ * ```ts
+ * const key: SecretKey = { id: "backend", secret: env.BACKEND_SECRET };
+ * ```
+ */
 export type SecretKey = z.infer<typeof secretKeysSchema>[number];
 
 /** As a browser sends it: in lower case, with no default port and no final slash. */
@@ -31,6 +39,14 @@ const origin = z.string().transform((text, context) => {
 export const publishableKeysSchema = z.array(
   z.strictObject({ key: keyText, origins: z.array(origin).min(1, "a publishable key needs at least one origin") }),
 );
+/**
+ * A key for a web page. It may only classify and moderate, and only from its origins.
+ *
+ * @example
+ * ```ts
+ * const key: PublishableKey = { key: "site", origins: ["https://example.com"] };
+ * ```
+ */
 export type PublishableKey = z.infer<typeof publishableKeysSchema>[number];
 
 export interface Keys {

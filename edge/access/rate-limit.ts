@@ -1,6 +1,14 @@
 import { expandIPv6 } from "hono/utils/ipaddr";
 
-/** Counts one request. It gives 0 to let the request in, or else the seconds that the caller should wait. */
+/**
+ * Counts one request. It gives 0 to let the request in, or else the seconds that the caller should wait.
+ *
+ * @example
+ * ```ts
+ * const visitors: RateLimiter = async (caller) => ((await isOverQuota(caller)) ? 60 : 0);
+ * createApp({ ...workerOptions(env), rateLimits: { visitors } });
+ * ```
+ */
 export type RateLimiter = (caller: string) => number | Promise<number>;
 
 const WINDOW_MS = 60_000;

@@ -14,6 +14,14 @@ import type {
 import { withRetries } from "./retry.ts";
 import { type Fetch, send } from "./send.ts";
 
+/**
+ * What `createClient` takes.
+ *
+ * @example
+ * ```ts
+ * const options: ClientOptions = { url: "https://eu.example.com", key, timeoutMs: 2_000, retries: 1 };
+ * ```
+ */
 export interface ClientOptions {
   /** Where the app is, with the path that it is mounted under. In a browser it may be relative to the page. */
   url: string | URL;
@@ -27,6 +35,14 @@ export interface ClientOptions {
   fetch?: Fetch;
 }
 
+/**
+ * The last argument of each of a client's methods.
+ *
+ * @example
+ * ```ts
+ * await client.moderate({ text }, { signal: AbortSignal.timeout(3_000), canaryKey: user.id });
+ * ```
+ */
 export interface CallOptions {
   /** Ends the call, retries included, with the signal's reason. */
   signal?: AbortSignal;
@@ -34,6 +50,14 @@ export interface CallOptions {
   canaryKey?: string;
 }
 
+/**
+ * A method for each route of the HTTP API. Each takes its route's body, and rejects with a `SentiglotError`.
+ *
+ * @example
+ * ```ts
+ * const isClean = async (client: Client, text: string) => (await client.moderate({ text })).action === "allow";
+ * ```
+ */
 export interface Client {
   classify(request: ClassifyRequest, options?: CallOptions): Promise<ClassifyReply>;
   classifyBatch(request: BatchRequest, options?: CallOptions): Promise<BatchReply>;
@@ -46,6 +70,17 @@ export interface Client {
 /** The longest that a timer can wait. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
+/**
+ * A typed client for browsers, Node and Workers. It retries after a timeout, a network error, 408, 429 or a 5xx.
+ *
+ * @throws A `TypeError` that names a bad option.
+ *
+ * @example
+ * ```ts
+ * const client = createClient({ url: "https://eu.example.com", key: process.env.SENTIGLOT_KEY });
+ * const { action } = await client.moderate({ text: "Nice photos!" });
+ * ```
+ */
 export function createClient(options: ClientOptions): Client {
   const { key, timeoutMs = 10_000, retries = 2, fetch = (url, init) => globalThis.fetch(url, init) } = options;
   checkWhole("timeoutMs", timeoutMs, 1, MAX_TIMEOUT_MS);

@@ -1,4 +1,15 @@
-/** A call that failed, after any retries. */
+/**
+ * A call that failed, after any retries.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   await client.classify({ text });
+ * } catch (error) {
+ *   if (error instanceof SentiglotError) console.error(error.code, error.requestId);
+ * }
+ * ```
+ */
 export class SentiglotError extends Error {
   override readonly name: string = "SentiglotError";
   /** One of the API's error codes, or the client's own: `timeout`, `network_error` or `unexpected_reply`. */

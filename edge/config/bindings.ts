@@ -9,7 +9,16 @@ import { type AwsVariables, signedFetchStore } from "../stores/signed-fetch.ts";
 import type { AppOptions } from "./options.ts";
 import { optionsFromVariables, type Variables, variable } from "./variables.ts";
 
-/** What a Worker's `env` may hold. */
+/**
+ * What a Worker's `env` may hold.
+ *
+ * @example
+ * ```ts
+ * interface Env extends Bindings {
+ *   COMMENTS: D1Database;
+ * }
+ * ```
+ */
 export interface Bindings extends AwsVariables, Variables {
   ASSETS?: AssetsBinding;
   MODELS?: R2Binding;

@@ -14,6 +14,14 @@ import type { BundledModels } from "../stores/bundled-models.ts";
 
 export const logRequestsSchema = z.enum(["all", "failed", "none"]);
 
+/**
+ * What `createApp` and `createWorker` take. With no keys and no `public`, the app lets nobody in.
+ *
+ * @example
+ * ```ts
+ * const options: AppOptions = { ...workerOptions(env), public: true, limits: { batchItems: 64 } };
+ * ```
+ */
 export interface AppOptions {
   /** Starts the WASM runtime, which each platform loads in its own way. Called before every load of a model. */
   startRuntime(): Promise<void>;

@@ -28,9 +28,25 @@ export const ERROR_STATUS = {
   store_unavailable: 503,
   bad_configuration: 503,
 } as const;
+/**
+ * Why a request failed.
+ *
+ * @example
+ * ```ts
+ * const remedies: Partial<Record<ErrorCode, string>> = { text_too_long: "Please shorten your comment." };
+ * ```
+ */
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
 export const errorReplySchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+/**
+ * The body of a failed request, and what stands in a batch's results for an item that failed.
+ *
+ * @example
+ * ```ts
+ * const reply: ErrorReply = { error: { code: "empty_text", message: "text is empty" } };
+ * ```
+ */
 export type ErrorReply = z.infer<typeof errorReplySchema>;
 
 /** An error whose message is meant for the caller. */

@@ -20,4 +20,12 @@ export const limitsSchema = z
     path: ["cacheBytes"],
     error: "must be at least twice modelBytes, to hold a model and its replacement",
   });
+/**
+ * How large a request and the models may be. A request over a limit is refused, and never cut.
+ *
+ * @example
+ * ```ts
+ * const limits: Partial<Limits> = { textCharacters: 5_000, batchItems: 64 };
+ * ```
+ */
 export type Limits = z.output<typeof limitsSchema>;

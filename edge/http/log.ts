@@ -1,4 +1,11 @@
-/** One line of the log. It never holds a caller's text, key or address. */
+/**
+ * One line of the log. It never holds a caller's text, key or address.
+ *
+ * @example
+ * ```ts
+ * createWorker({ log: ({ level, event, ...fields }: LogEntry) => console[level](event, fields) });
+ * ```
+ */
 export interface LogEntry {
   level: "info" | "error";
   event: string;

@@ -8,7 +8,14 @@ export interface Answer {
   action?: Action;
 }
 
-/** One request, with nothing in it that its caller chose freely. */
+/**
+ * One request, with nothing in it that its caller chose freely.
+ *
+ * @example
+ * ```ts
+ * const served: Served = { route: "classify", status: 429, seconds: 0.001, answers: [] };
+ * ```
+ */
 export interface Served {
   /** The route's `operationId`. */
   route: string;
@@ -20,6 +27,14 @@ export interface Served {
   answers: Answer[];
 }
 
+/**
+ * Takes a record of each request, for a metrics system of your own.
+ *
+ * @example
+ * ```ts
+ * const metrics: Metrics = { record: ({ route, seconds }) => latency.observe({ route }, seconds) };
+ * ```
+ */
 export interface Metrics {
   record(served: Served): void;
   /** The body of `GET /metrics`, in Prometheus's text format. Without it there is no such route. */

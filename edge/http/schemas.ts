@@ -20,14 +20,39 @@ export const classifyRequestSchema = z.object({
   explain,
   translation: z.string().nullish().describe("The text in the model's other language, for a model with a joint head."),
 });
+/**
+ * The body of `POST /v1/classify`.
+ *
+ * @example
+ * ```ts
+ * const request: ClassifyRequest = { text: "Das Paket kam zu spät", lang: "de", explain: true };
+ * ```
+ */
 export type ClassifyRequest = z.input<typeof classifyRequestSchema>;
 
 export const classifyReplySchema = classificationSchema.extend({ model: modelInfoSchema });
+/**
+ * A text's label, each label's score, and the model that gave them.
+ *
+ * @example
+ * ```ts
+ * const { label, scores, uncertain }: ClassifyReply = await client.classify({ text: "Works perfectly" });
+ * if (!uncertain) console.log(label, scores[label]);
+ * ```
+ */
 export type ClassifyReply = z.infer<typeof classifyReplySchema>;
 
 export const batchItemSchema = z.object({ id: itemIdSchema.nullish(), text, lang });
 
 export const batchRequestSchema = z.object({ items: z.array(batchItemSchema), model, explain });
+/**
+ * The body of `POST /v1/classify/batch`. An item's `id` comes back with its result.
+ *
+ * @example
+ * ```ts
+ * const request: BatchRequest = { items: [{ id: 1, text: "Great" }, { id: 2, text: "Malo", lang: "es" }] };
+ * ```
+ */
 export type BatchRequest = z.input<typeof batchRequestSchema>;
 
 const id = itemIdSchema.optional();
@@ -35,11 +60,28 @@ export const batchReplySchema = z.object({
   results: z.array(z.union([classificationSchema.extend({ id }), errorReplySchema.extend({ id })])),
   model: modelInfoSchema,
 });
+/**
+ * Each item's result or error, in order, all from one version of the model.
+ *
+ * @example
+ * ```ts
+ * const { results }: BatchReply = await client.classifyBatch({ items });
+ * for (const result of results) console.log(result.id, "error" in result ? result.error.code : result.label);
+ * ```
+ */
 export type BatchReply = z.infer<typeof batchReplySchema>;
 
 const policy = z.string().max(255).nullish().describe("A policy's name. The default is `default`.");
 
 export const moderateRequestSchema = z.object({ text, lang, policy, explain });
+/**
+ * The body of `POST /v1/moderate`.
+ *
+ * @example
+ * ```ts
+ * const request: ModerateRequest = { text: "Nice photos!", policy: "default" };
+ * ```
+ */
 export type ModerateRequest = z.input<typeof moderateRequestSchema>;
 
 const reasonSchema = z.discriminatedUnion("kind", [
@@ -63,14 +105,40 @@ export const moderateReplySchema = z.object({
   reasons: z.array(reasonSchema).describe("Strictest first. Empty for `allow`."),
   results: z.record(z.string(), classifyReplySchema).describe("Each model's answer, by its name."),
 });
+/**
+ * A policy's verdict, its reasons, and each model's answer.
+ *
+ * @example
+ * ```ts
+ * const { action, reasons }: ModerateReply = await client.moderate({ text });
+ * if (action === "review") await holdForModerator(text, reasons);
+ * ```
+ */
 export type ModerateReply = z.infer<typeof moderateReplySchema>;
 
 export const moderateBatchRequestSchema = z.object({ items: z.array(batchItemSchema), policy, explain });
+/**
+ * The body of `POST /v1/moderate/batch`.
+ *
+ * @example
+ * ```ts
+ * const request: ModerateBatchRequest = { items: comments.map(({ id, text }) => ({ id, text })) };
+ * ```
+ */
 export type ModerateBatchRequest = z.input<typeof moderateBatchRequestSchema>;
 
 export const moderateBatchReplySchema = z.object({
   results: z.array(z.union([moderateReplySchema.extend({ id }), errorReplySchema.extend({ id })])),
 });
+/**
+ * Each item's verdict or error, in order. An item with an error has not been checked.
+ *
+ * @example
+ * ```ts
+ * const { results }: ModerateBatchReply = await client.moderateBatch({ items });
+ * const allowed = results.filter((result) => "action" in result && result.action === "allow");
+ * ```
+ */
 export type ModerateBatchReply = z.infer<typeof moderateBatchReplySchema>;
 
 const reference = z.union([z.string().min(1).max(512), z.int()], {
@@ -85,9 +153,25 @@ export const feedbackRequestSchema = z.object({
   id: reference.nullish().describe("A later decision with the same id replaces this one. The default is a random id."),
   subject: reference.nullish().describe("Whose text it is, so that `forget --subject` can find it."),
 });
+/**
+ * The body of `POST /v1/feedback`: a text's right label, for the next retraining.
+ *
+ * @example
+ * ```ts
+ * const request: FeedbackRequest = { model: "toxicity", text: "You killed it!", label: "ok", id: "comment-7" };
+ * ```
+ */
 export type FeedbackRequest = z.input<typeof feedbackRequestSchema>;
 
 export const feedbackReplySchema = z.object({ id: z.string(), model: z.string() });
+/**
+ * The id under which a decision is stored. A later decision with that id replaces it.
+ *
+ * @example
+ * ```ts
+ * const { id }: FeedbackReply = await client.feedback({ text, label: "positive" });
+ * ```
+ */
 export type FeedbackReply = z.infer<typeof feedbackReplySchema>;
 
 export const modelsReplySchema = z.object({
@@ -101,6 +185,15 @@ export const modelsReplySchema = z.object({
     }),
   ),
 });
+/**
+ * The models that one instance has loaded.
+ *
+ * @example
+ * ```ts
+ * const { models }: ModelsReply = await client.models();
+ * const behind = models.filter(({ stale }) => stale);
+ * ```
+ */
 export type ModelsReply = z.infer<typeof modelsReplySchema>;
 
 export const probeReplySchema = z.object({ status: z.literal("ok") });

@@ -75,5 +75,15 @@ export const policyFileSchema = z.strictObject({
     .strictObject({ model: model.optional(), labels: z.record(z.string(), z.enum(SENTIMENTS)).optional() })
     .optional(),
 });
+/**
+ * The contents of a policy file: which scores lead to which action.
+ *
+ * @example
+ * ```ts
+ * const policy: PolicyFile = {
+ *   policies: { default: { rules: [{ model: "toxicity", label: "toxic", review: 0.5, block: 0.9 }] } },
+ * };
+ * ```
+ */
 export type PolicyFile = z.input<typeof policyFileSchema>;
 export type CheckedPolicyFile = z.output<typeof policyFileSchema>;

@@ -22,7 +22,16 @@ export interface R2Binding {
   delete(key: string): Promise<void>;
 }
 
-/** A store at the root of an R2 bucket. */
+/**
+ * A store at the root of an R2 bucket.
+ *
+ * @param bucket - A Worker's binding to the bucket.
+ *
+ * @example
+ * ```ts
+ * createApp({ ...workerOptions(env), store: r2Store(env.MY_BUCKET) });
+ * ```
+ */
 export function r2Store(bucket: R2Binding): ObjectStore {
   const location = "r2:";
 

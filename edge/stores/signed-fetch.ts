@@ -26,7 +26,18 @@ const DIRECT: RequestInit = { redirect: "manual", cache: "no-store" };
 /** R2's and S3's codes for a broken connection, which both send with a 400. */
 const CONNECTION_ERRORS = ["ClientDisconnect", "RequestTimeout"];
 
-/** A store at `s3://bucket/prefix`, reached by `fetch`. */
+/**
+ * A store on any S3 server, reached by `fetch`.
+ *
+ * @param url - `s3://BUCKET/PREFIX`, with `?region=` and `?endpoint=` where they are needed.
+ * @param variables - `AWS_ACCESS_KEY_ID`, `AWS_SECRET_ACCESS_KEY` and AWS's other variables.
+ * @throws An `InputError` for a bad address or missing credentials.
+ *
+ * @example
+ * ```ts
+ * createApp({ ...workerOptions(env), store: signedFetchStore("s3://models/live?region=eu-west-1", env) });
+ * ```
+ */
 export function signedFetchStore(url: string, variables: AwsVariables): ObjectStore {
   const address = parseS3Address(url);
   const { location, bucket, prefix } = address;

@@ -23,6 +23,12 @@ export interface PutOptions {
  *   start with a dot. No key is a folder of another. `keys.ts` makes them.
  * - A write is atomic, and every later read sees it: a reader gets the old bytes or the new, never a part.
  * - A failure rejects, and is never reported as absence. That includes a missing bucket and refused credentials.
+ *
+ * @example
+ * ```ts
+ * const object = await store.get("notes/a.json", { maxBytes: 1024 });
+ * const written = await store.put("notes/a.json", bytes, { ifTag: object?.tag ?? null });
+ * ```
  */
 export interface ObjectStore {
   /** For messages. It holds no credentials. */
