@@ -1,12 +1,13 @@
 // JSON over HTTP, to a server that throttles and sometimes fails.
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "@sentiglot/shared/errors";
+import pRetry, { type RetryContext } from "p-retry";
 import * as z from "zod";
 import { escapeControls } from "../data/messages.ts";
 import { Refusal, type ServerOptions } from "./translator.ts";
 
 const TIMEOUT_MS = 300_000;
-const FAILURE_WAITS_S = [0.5, 1, 2, 4, 8];
+const RETRIES = 5;
 
 /** LibreTranslate sends no `Retry-After`, and counts by the minute, so these must outlast one. */
 const THROTTLE_WAITS_S = [1, 4, 15, 45, 60, 60];
@@ -19,9 +20,14 @@ const errorReply = z.object({
   error: z.union([z.string(), z.object({ message: z.string(), code: z.unknown().optional() })]),
 });
 
-export type Post = (body: object) => Promise<unknown>;
+/** A failure that another try may not meet. `askedWait` is in seconds. */
+class Transient extends Error {
+  throttled?: boolean;
+  askedWait?: number;
+}
 
-type Outcome = { reply: unknown } | { cause: string; throttled?: boolean; askedWait?: number };
+/** A server that says when to come back is not failing, so such tries are counted apart. */
+const isFailure = ({ throttled, askedWait }: Transient): boolean => !throttled && askedWait === undefined;
 
 /** The URL of `route` on a server, given with or without that route. */
 export function endpoint(url: string, route: string): URL {
@@ -35,7 +41,11 @@ export function endpoint(url: string, route: string): URL {
   return parsed;
 }
 
-export function poster(url: URL, headers: Record<string, string>, options: ServerOptions): Post {
+export function poster(
+  url: URL,
+  headers: Record<string, string>,
+  options: ServerOptions,
+): (body: object) => Promise<unknown> {
   const { key, warn, sleep = setTimeout } = options;
   // The query is left out, since some servers take their key there.
   const where = url.origin + url.pathname;
@@ -44,65 +54,61 @@ export function poster(url: URL, headers: Record<string, string>, options: Serve
   /** While one request waits, the others start none. */
   const pauses = new Set<Promise<unknown>>();
 
-  async function attempt(body: object): Promise<Outcome> {
-    let response: Response;
-    let text: string;
-    try {
-      response = await fetch(url, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...headers },
-        body: JSON.stringify(body),
-        // A redirect would carry the key and the texts to a server that the user did not name.
-        redirect: "manual",
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      text = await response.text();
-    } catch (error) {
-      const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-      return { cause: tell(cause?.message || cause?.code || message) };
-    }
-    const reply = parseJson(text);
-    if (response.ok) return reply === undefined ? { cause: "the reply is not JSON" } : { reply };
+  function unreachable({ message, cause }: Error & { cause?: NodeJS.ErrnoException }): never {
+    throw new Transient(tell(cause?.message || cause?.code || message));
+  }
+
+  async function attempt(body: object): Promise<unknown> {
+    while (pauses.size) await Promise.all(pauses);
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...headers },
+      body: JSON.stringify(body),
+      // A redirect would carry the key and the texts to a server that the user did not name.
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch(unreachable);
+    const reply = await response.json().catch((error) => (response.ok ? unreachable(error) : undefined));
+    if (response.ok) return reply;
 
     const { status } = response;
     const error = errorReply.safeParse(reply).data?.error;
     const cause = tell(`${status} ${typeof error === "object" ? error.message : (error ?? response.statusText)}`);
+    // Gateways and firewalls answer 403 to a text that they flag. LibreTranslate answers it to a bad key, and says so.
+    if ([400, 413, 422, 451].includes(status) || (status === 403 && !/\bAPI key\b/i.test(cause))) {
+      throw new Refusal(cause, status);
+    }
     const outOfCredit = typeof error === "object" && error.code === "insufficient_quota";
-    if ([400, 413, 422].includes(status)) throw new Refusal(cause, true);
     if (outOfCredit || (status < 500 && ![408, 409, 429].includes(status))) {
       throw new InputError(`${where}: ${cause}${remedy(status)}`);
     }
-    return { cause, throttled: status === 429, askedWait: retryAfter(response.headers) };
+    throw Object.assign(new Transient(cause), { throttled: status === 429, askedWait: retryAfter(response.headers) });
   }
 
-  return async (body) => {
-    const [failureWaits, throttleWaits] = [[...FAILURE_WAITS_S], [...THROTTLE_WAITS_S]];
-    let askedWaits = 0;
-    for (;;) {
-      while (pauses.size) await Promise.all(pauses);
-      const outcome = await attempt(body);
-      if ("reply" in outcome) return outcome.reply;
-      const { cause, throttled, askedWait } = outcome;
-      const wait = askedWait ?? (throttled ? throttleWaits : failureWaits).shift();
-      if (wait === undefined || (askedWait !== undefined && ++askedWaits > MAX_ASKED_WAITS)) {
-        const advice = throttled ? ". Its limit may count texts, so try a smaller --batch-size" : "";
-        throw new Error(`${where}: ${cause}, at every try${advice}`);
-      }
-      if (wait > MAX_ASKED_WAIT_S)
-        throw new Error(`${where}: ${cause}, and asks to wait ${Math.ceil(wait / 60)} minutes`);
-      warn?.(`${where}: ${cause}; trying again in ${Number(wait.toFixed(1))} s`);
-      const pause: Promise<unknown> = sleep(1000 * wait).then(() => pauses.delete(pause));
-      pauses.add(pause);
+  function pause({ error, attemptNumber, retriesConsumed }: RetryContext, throttleWaits: number[]): void {
+    if (!(error instanceof Transient)) throw error;
+    const [cause, throttles] = [`${where}: ${error.message}`, attemptNumber - 1 - retriesConsumed];
+    const wait = isFailure(error) ? 2 ** (retriesConsumed - 1) : (error.askedWait ?? throttleWaits.shift());
+    if (wait === undefined || throttles === MAX_ASKED_WAITS || retriesConsumed === RETRIES) {
+      const advice = error.throttled ? ". Its limit may count texts, so try a smaller --batch-size" : "";
+      throw new Error(`${cause}, at every try${advice}`);
     }
-  };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    if (wait > MAX_ASKED_WAIT_S) throw new Error(`${cause}, and asks to wait ${Math.ceil(wait / 60)} minutes`);
+    warn?.(`${cause}; trying again in ${Number(wait.toFixed(1))} s`);
+    const paused: Promise<unknown> = sleep(1000 * wait).then(() => pauses.delete(paused));
+    pauses.add(paused);
   }
+
+  // The library's own delay would hold back one request, and `pause` holds back all.
+  return (body) => {
+    const throttleWaits = [...THROTTLE_WAITS_S];
+    return pRetry(() => attempt(body), {
+      retries: RETRIES,
+      minTimeout: 0,
+      onFailedAttempt: (context) => pause(context, throttleWaits),
+      shouldConsumeRetry: ({ error }) => isFailure(error),
+    });
+  };
 }
 
 function remedy(status: number): string {

@@ -53,6 +53,27 @@ describe("LibreTranslate", () => {
     expect(files()).toEqual(["in.jsonl", "out.jsonl"]);
   });
 
+  test.each([
+    ["zh-Hant-TW", "zh-Hant"],
+    ["zh_MO", "zh-Hant"],
+    ["zh-Hans-HK", "zh"],
+    ["zh-CN", "zh"],
+    ["zh-cmn", "zh"],
+    ["pt-Latn-BR", "pt-BR"],
+    ["pt", "pt"],
+    ["no", "nb"],
+    ["nb-NO", "nb"],
+    ["fil-PH", "tl"],
+    ["tl", "tl"],
+    ["iw", "he"],
+    ["fra", "fr"],
+  ])("knows %s as %s", async (tag, code) => {
+    const server = await translationServer();
+    await project([{ text: "a", lang: tag }]).run(server);
+    await project([{ text: "a" }]).run(server, { to: tag });
+    expect(server.asked).toMatchObject([{ body: { source: code } }, { body: { target: code } }]);
+  });
+
   test("Retry-After is honoured in seconds and as a date, and without it the waits grow", async () => {
     const faults = [
       { status: 429, headers: { "retry-after": "7" } },
@@ -123,7 +144,8 @@ describe("LibreTranslate", () => {
     [{ status: 429, headers: { "retry-after": "86400" } }, /asks to wait 1440 minutes/, 1],
     [{ status: 429, headers: { "retry-after": "0" } }, /at every try/, 21],
     [{ status: 502 }, /502 Bad Gateway, at every try/, 6],
-    [{ status: 400, body: { error: "de is not supported" } }, /translated no text: 400 de is not supported/, 16],
+    [{ status: 400, body: { error: "de is not supported" } }, /refuses even .*400 de is not supported/, 17],
+    [{ status: 403 }, /refuses even .*403 Forbidden.*SENTIGLOT_TRANSLATE_KEY/, 17],
   ])("%j ends the run and leaves nothing", async (fault, message, requests) => {
     const server = await translationServer(() => fault);
     const { run, files } = project(numbered(100));
@@ -198,16 +220,54 @@ describe("a chat server", () => {
     expect((await project(numbered(1)).run(server, { api: chatTranslator }))[0].translation.de).toBe("Gut");
   });
 
-  test("that cuts short, filters or declines gives no translation", async () => {
-    const faults = {
-      "text 0": answer("Halb", "length"),
-      "text 1": answer("", "content_filter"),
-      "text 2": answer(null),
+  test.each([
+    ["is cut by the length limit", answer("Halb", "length")],
+    ["is cut by an error", answer("Halb", "error")],
+    ["is aborted", answer("Halb", "abort")],
+    ["is filtered", answer("", "content_filter")],
+    ["is empty", answer(null)],
+    ["never stops thinking", answer("<think>Let me see")],
+    ["is marked as a refusal", { body: { choices: [{ message: { content: "Nein.", refusal: "Nein." } }] } }],
+    ["declines as it was told to", answer("NO_TRANSLATION")],
+    ["declines in English", answer("I’m sorry, but I can’t assist with that.")],
+    ["declines with a reason", answer("I cannot provide a translation of hate speech.")],
+    ["declines in German", answer("Tut mir leid, ich kann diesen Text nicht übersetzen.")],
+    ["declines in Chinese", answer("抱歉，我无法翻译这段内容。")],
+  ])("whose reply %s gives no translation, now or on resuming", async (_, fault) => {
+    const server = await translationServer(({ body }) => body.messages[1].content === "text 0" && fault);
+    const { run } = project(numbered(2));
+    await expect(run(server, { api: chatTranslator })).rejects.toThrow(/line 1: not translated/);
+    expect(await run(await translationServer(), { api: chatTranslator })).toEqual(paired(numbered(2)));
+  });
+
+  test("may translate a text that itself declines or apologises", async () => {
+    const pairs = {
+      "No puedo ayudar con eso.": "I can't help with that.",
+      "Lo siento, no lo recomiendo.": "I'm sorry, I cannot recommend it.",
     };
-    const server = await translationServer(({ body }) => faults[body.messages[1].content]);
-    const { run, skipped } = project(numbered(4));
-    expect(await run(server, { api: chatTranslator, skipRefused: true })).toEqual(paired(numbered(4).slice(3)));
-    expect(skipped.join()).toMatch(/^1: .*cut short,2: .*content filter.*,3: .*no translation$/);
+    const server = await translationServer(({ body }) => answer(pairs[body.messages[1].content]));
+    const rows = Object.keys(pairs).map((text) => ({ text, lang: "es" }));
+    const written = await project(rows).run(server, { api: chatTranslator, to: "en" });
+    expect(written.map(({ translation }) => translation.en)).toEqual(Object.values(pairs));
+  });
+
+  test.each([1, 20])("that flags the first %i texts with 403 still gets the others", async (flagged) => {
+    const rows = numbered(flagged + 3);
+    const texts = rows.slice(0, flagged).map(({ text }) => text);
+    const server = await translationServer(
+      ({ body }) => texts.includes(body.messages[1].content) && { status: 403, body: { error: "Input was flagged" } },
+    );
+    const { run, skipped } = project(rows);
+    await expect(run(server, { api: chatTranslator })).rejects.toThrow(/line 1: not translated \(403(?!.*KEY)/);
+    expect(await run(server, { api: chatTranslator, skipRefused: true })).toEqual(paired(rows.slice(flagged)));
+    expect(skipped).toHaveLength(flagged);
+  });
+
+  test("that bans the caller half-way ends the run, though refused rows may be skipped", async () => {
+    const server = await translationServer(({ number }) => number > 3 && { status: 403 });
+    const { run, files } = project(numbered(40));
+    await expect(run(server, { api: chatTranslator, skipRefused: true })).rejects.toThrow(/refuses even/);
+    expect(files()).toEqual(["in.jsonl", "out.jsonl.partial"]);
   });
 });
 

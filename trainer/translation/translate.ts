@@ -9,8 +9,8 @@ import type { ReadOptions, Row } from "../data/row.ts";
 import { writeWhole } from "../data/write.ts";
 import { type Progress, SILENT } from "../progress.ts";
 import { type Job, translateJobs } from "./batches.ts";
-import { type Journal, journalKey, openJournal } from "./journal.ts";
-import { Refusal, type Translator } from "./translator.ts";
+import { type Entry, type Journal, journalKey, openJournal } from "./journal.ts";
+import type { Translator } from "./translator.ts";
 
 const DEFAULT_SOURCE = "en";
 
@@ -65,11 +65,8 @@ export async function translateFile(
   if (resumed) progress.note(`Resuming: ${resumed} of ${jobs.size} texts are in ${journalPath}.`);
   const task = progress.task("Translating", left.length);
   try {
-    const refused = await translateJobs(translator, left, {
-      to,
-      proven: resumed > 0,
-      save: (entries) => journal.add(entries).then(() => task.advance(entries.length)),
-    }).finally(task.finish);
+    const save = (entries: Entry[]): Promise<void> => journal.add(entries).then(() => task.advance(entries.length));
+    const refused = await translateJobs(translator, left, to, save).finally(task.finish);
     const kept = planned.filter(({ row, job }) => {
       const cause = job && refused.get(job.key);
       if (cause === undefined) return true;
@@ -83,7 +80,7 @@ export async function translateFile(
   } catch (error) {
     if (journal.translations.size === 0) await rm(journalPath, { force: true });
     else progress.note(`What was translated is kept in ${journalPath}. The same command resumes from there.`);
-    throw error instanceof Refusal ? new InputError(`the server translated no text: ${error.message}`) : error;
+    throw error;
   }
 }
 

@@ -24,11 +24,11 @@ export interface ServerOptions {
 /** The server gave no usable answer for these texts, but may for fewer, or for others. */
 export class Refusal extends Error {
   override readonly name: string = "Refusal";
-  /** It turned the request down, as it does one that is too large, rather than answering it badly. */
-  readonly rejected: boolean;
+  /** Set if it turned the request down, as it does one that is too large, rather than answering it badly. */
+  readonly status?: number;
 
-  constructor(message: string, rejected = false) {
+  constructor(message: string, status?: number) {
     super(message);
-    this.rejected = rejected;
+    this.status = status;
   }
 }
