@@ -17,6 +17,8 @@ const ENTRIES = {
   edge: "edge/index.ts",
   worker: "edge/worker.ts",
   client: "edge/client/index.ts",
+  // Not named there: the Parquet reader starts this thread from a file beside its own.
+  "parquet-worker": "trainer/data/formats/parquet-worker.js",
 };
 
 /**

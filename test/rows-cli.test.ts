@@ -4,7 +4,10 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { run, SENTIGLOT, start } from "./support/command.ts";
 import { scratchFolder } from "./support/files.ts";
@@ -46,6 +49,15 @@ test("predict answers each line of a pipe before the next comes, as it answers a
   expect((await run("predict good bad --model m --json")).stdout).toBe(printed);
 });
 
+test("predict knows a table on a pipe, though its header comes alone", async () => {
+  const child = project().piped("predict --model m");
+  const printed = text(child.stdout);
+  child.stdin.write("name,comment\n");
+  await setTimeout(2000);
+  child.stdin.end("Ann,good\n");
+  expect(await printed).toMatch(/^\w+ .* good\n$/);
+});
+
 test("predict ends at a bad row, though its pipe stays open", async () => {
   const child = project().piped("predict --model m");
   child.stdin.write('{"text":"good"}\n{"text"\n');
@@ -83,6 +95,21 @@ test("a bad row or a signal leaves the earlier output as it was", async () => {
   await once(child, "close");
   expect(files()).toEqual(["in.csv", "m", "out.csv"]);
   expect(read("out.csv").toString()).toBe(earlier);
+});
+
+test("Parquet whose damage stalls its library is bad input, and a signal ends the wait", async () => {
+  const file = Buffer.from(parquetWriteBuffer({ columnData: [{ name: "text", data: Array(20).fill("good") }] }));
+  // Ends the page's header after its counts of values (20) and of nulls (0), before the lengths of its levels.
+  file.writeUInt16LE(0, file.indexOf(Buffer.from([0x15, 40, 0x15, 0])) + 4);
+  const { run, start, files } = project({ "in.parquet": file });
+  const line = "predict --model m --input in.parquet --out out.csv";
+  expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining("stalls") });
+  const { child, finished } = start(line);
+  await vi.waitFor(() => expect(files()).toHaveLength(3), PATIENCE);
+  await setTimeout(1000);
+  child.kill("SIGINT");
+  await finished;
+  expect([child.signalCode, files()]).toEqual(["SIGINT", ["in.parquet", "m"]]);
 });
 
 test.each([

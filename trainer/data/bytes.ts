@@ -7,9 +7,6 @@ import { FREE_EXPANSION_BYTES, MAX_BUFFERED_BYTES, MAX_EXPANSION, mebibytes } fr
 import { fileName, systemCause } from "./messages.ts";
 import { peek, totalLength } from "./peek.ts";
 
-const SIGNATURE_BYTES = 8;
-const CHUNK_BYTES = 64 * 1024;
-
 export interface Bytes {
   /** What messages call it. */
   file: string;
@@ -24,16 +21,16 @@ export interface Bytes {
 export async function openBytes(path: string): Promise<Bytes> {
   if (isUrl(path)) throw new InputError(`${path}: a URL, not a file. Download it first, or pipe it in as -`);
   const file = fileName(path);
-  const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  const stream = path === "-" ? process.stdin : createReadStream(path);
   const close = (): void => void stream.destroy();
   try {
     const raw = await peek(readable(stream, file), (head) => totalLength(head) >= 2);
-    const gzipped = signatureOf(raw.head).toString("latin1").startsWith("\x1f\x8b");
+    const gzipped = Buffer.concat(raw.head).toString("hex", 0, 2) === "1f8b";
     // Reading ahead refuses a gzip bomb before any of its rows has cost time.
     const { head, all } = gzipped
       ? await peek(gunzip(raw.all, file), (head) => totalLength(head) > FREE_EXPANSION_BYTES)
       : raw;
-    return { file, signature: signatureOf(head), chunks: all, gzipped, close };
+    return { file, signature: Buffer.concat(head, 8), chunks: all, gzipped, close };
   } catch (error) {
     close();
     throw error;
@@ -47,10 +44,6 @@ export async function bufferBytes({ file, chunks }: Bytes, remedy: string): Prom
   throw new InputError(`${file}: larger than the limit of ${mebibytes(MAX_BUFFERED_BYTES)}. ${remedy}`);
 }
 
-function signatureOf(head: Buffer[]): Buffer {
-  return Buffer.concat(head, Math.min(SIGNATURE_BYTES, totalLength(head)));
-}
-
 async function* readable(stream: Readable, file: string): AsyncGenerator<Buffer> {
   try {
     yield* stream;
@@ -60,7 +53,7 @@ async function* readable(stream: Readable, file: string): AsyncGenerator<Buffer>
 }
 
 async function* gunzip(packed: AsyncIterable<Buffer>, file: string): AsyncGenerator<Buffer> {
-  const inflater = createGunzip({ chunkSize: CHUNK_BYTES });
+  const inflater = createGunzip({ chunkSize: 64 * 1024 });
   // A failure destroys the inflater, and so surfaces in the loop below.
   pipeline(packed, inflater, () => {});
   let unpacked = 0;

@@ -51,6 +51,14 @@ export function isCompanionName(name: string, { labelColumn }: ColumnOptions): b
   return LABEL_NAMES.has(key) || OTHER_NAMES.has(key) || (labelColumn !== undefined && key === columnKey(labelColumn));
 }
 
+/** The column `answer` beside a label, where someone was asked whether the label is right. */
+export function findVerdict(names: string[], { textColumn, labelColumn }: ColumnOptions): number {
+  const asked =
+    labelColumn !== undefined || names.some((name) => name === "accept" || LABEL_NAMES.has(columnKey(name)));
+  const chosen = [textColumn, labelColumn].some((name) => columnKey(name ?? "") === "answer");
+  return asked && !chosen ? names.map(columnKey).indexOf("answer") : -1;
+}
+
 /** Gives the columns their meanings. `where` opens the message if the text's is missing, or one is ambiguous. */
 export function findColumns(names: string[], options: ColumnOptions, where: string): Columns {
   const nameKeys = names.map(columnKey);

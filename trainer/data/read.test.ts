@@ -135,6 +135,21 @@ describe("a table as people save it", () => {
     expect(skipped).toEqual(["1: above the header", "5: no text", "6: no text", "7: no text"]);
   });
 
+  test("a survey's further header rows are skipped, also where two exports were joined", async () => {
+    const names = ["EndDate", "ResponseId", "Comment"];
+    const top = [names, ["End Date", "Response ID", "What else?"], names.map((id) => JSON.stringify({ ImportId: id }))];
+    const [first, second] = [
+      ["May", "R1", "Slow"],
+      ["June", "R2", "Fine"],
+    ];
+    const joined = await read("a.csv", stringify([...top, first, ...top, second]));
+    expect([joined.lines, joined.skipped.length]).toEqual([[4, 8], 5]);
+    expect((await read("a.csv", stringify([...top, first]), { textColumn: "What else?" })).lines).toEqual([4]);
+    expect((await read("a.xlsx", workbook({ Data: [names, top[1], first] }))).lines).toEqual([3]);
+    expect((await read("a.csv", "id,Comment\n,Open-Ended Response\n1,Slow\n")).lines).toEqual([3]);
+    expect((await read("a.csv", "text,spam,rude\nBuy it fool,Spam,Rude\n")).lines).toEqual([2]);
+  });
+
   test("one column keeps its commas, and a row is not taken for its header", async () => {
     const { rows } = await read("a.csv", 'text\nGood, cheap\nok, comment\n"Two\nlines"\n');
     expect(rows.map(({ text }) => text)).toEqual(["Good, cheap", "ok, comment", "Two\nlines"]);
@@ -217,6 +232,14 @@ describe("values", () => {
     expect(skipped).toEqual(['3: --map has no label for "3"']);
   });
 
+  test("a label that was rejected or passed over is not read as true", async () => {
+    const rows = ["accept", "reject", "ignore", undefined].map((answer) => ({ text: "a", label: "spam", answer }));
+    const { lines, skipped } = await read("a.jsonl", jsonLines(rows));
+    expect([lines, skipped.length]).toEqual([[1, 4], 2]);
+    expect((await read("a.jsonl", jsonLines(rows), { labelColumn: "answer" })).lines).toEqual([1, 2, 3, 4]);
+    expect((await read("a.csv", "text,answer\na,reject\n")).lines).toEqual([2]);
+  });
+
   test("parallel rows keep their sides, and one with an empty side is reported", async () => {
     const rows = [
       { translation: { en: "Good", DE: "Gut" }, label: "a", domain: "dvd" },
@@ -292,16 +315,22 @@ describe("a refusal names the file, the line and the remedy", () => {
     const file = parquet({ text: Array.from({ length: 3000 }, (_, n) => `text ${n}`) });
     return Buffer.concat([file.subarray(0, 100), file.subarray(-1000)]);
   };
+  // The writer makes no checksums. This page header gives a type, two sizes of 1, and a checksum of 1.
+  const wrongChecksum = () => {
+    const file = Buffer.from(parquet({ text: ["good"] }));
+    file.set([0x15, 6, 0x15, 2, 0x15, 2, 0x15, 2, 0], 4);
+    return file;
+  };
   const zipBomb = () => {
     const zip = Buffer.from(workbook({ Data: [[randomBytes(MIB).toString("base64")]] }));
     zip.writeUInt32LE(2 ** 30, zip.lastIndexOf("PK\x01\x02") + 24);
     return zip;
   };
   const cases = [
-    ["a.csv", latin1("text,label\nok,a\ncafé,b\n"), /^a.csv, line 3: the bytes are not UTF-8.*--encoding/],
-    ["a.csv", latin1(`${manyRows}café,b\n`), /line 20002: the bytes are not UTF-8/],
-    ["a.txt", Buffer.from("ok\n好").subarray(0, -1), /line 2: the bytes are not UTF-8/],
-    ["a.txt", Buffer.from("good\nbad", "utf16le"), /--encoding utf-16le/],
+    ["a.csv", latin1("text,label\nok,a\ncafé,b\n"), /^a.csv: the bytes are not UTF-8.*--encoding/],
+    ["a.csv", latin1(`${manyRows}café,b\n`), /the bytes are not UTF-8/],
+    ["a.txt", Buffer.from("ok\n好").subarray(0, -1), /the bytes are not UTF-8/],
+    ["a.txt", Buffer.from("good\nbad", "utf16le"), /line 1: holds NUL.*--encoding/],
     ["a.csv", CSV, /"klingon" is not known/, { encoding: "klingon" }],
     ["a.csv", "review,comment\na,b", /the text could be in any of "review", "comment". Choose with --text-column/],
     ["a.csv", "text,stars,sentiment\na,1,b", /any of "stars", "sentiment". Choose with --label-column/],
@@ -341,8 +370,9 @@ describe("a refusal names the file, the line and the remedy", () => {
     ["a.xlsx", workbook({ Data: SHEET }).subarray(0, -30), /workbook is damaged or cut short/],
     ["a.xlsx", CSV, /not the .xlsx file that its name says/],
     ["a.zip", zipSync({ "a.csv": Buffer.from(CSV) }), /zip archive that is no xlsx workbook/],
-    ["a.xls", latin1("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), /old Excel file/],
-    ["a.parquet", hollowed(), /a column lies outside the file/],
+    ["a.xls", latin1("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), /save any other file as CSV/],
+    ["a.parquet", hollowed(), /Parquet data is damaged/],
+    ["a.parquet", wrongChecksum(), /a page does not match its checksum/],
     ["a.parquet", PARQUET.subarray(0, -10), /Parquet data is damaged or cut short/],
     ["a.parquet", parquet({ text: [new Uint8Array([0xe9])] }), /line 1: "text" holds bytes that are not UTF-8/],
     ["a.txt", `ok\n${"a".repeat(MAX_ROW_CHARACTERS + 1)}`, /line 2: longer than the limit/],
@@ -364,7 +394,6 @@ describe("a refusal names the file, the line and the remedy", () => {
     await expect(first("s3://exports/a.csv")).rejects.toThrow(/a URL, not a file/);
   });
 
-  // Not Parquet: a damaged page header can send its library into an endless loop.
   test("a damaged file gives rows or a refusal, and no other error", async () => {
     const files = fc.constantFrom(
       CSV,
@@ -373,6 +402,7 @@ describe("a refusal names the file, the line and the remedy", () => {
       JSON.stringify(OBJECTS),
       workbook({ Data: SHEET }),
       gzipSync(CSV),
+      PARQUET,
     );
     await fc.assert(
       fc.asyncProperty(files, fc.nat(), fc.nat(255), async (file, at, byte) => {

@@ -1,5 +1,5 @@
 import { InputError } from "@sentiglot/shared/errors";
-import { type ColumnOptions, type Columns, findColumns } from "./columns.ts";
+import { type ColumnOptions, type Columns, findColumns, findVerdict } from "./columns.ts";
 import { type Cells, isBlank, isObject } from "./formats/batch.ts";
 import { readBatches } from "./formats/formats.ts";
 import { labelKey, tidyLabel } from "./labels.ts";
@@ -26,7 +26,7 @@ export async function* readRows(path: string, options: ReadOptions = {}): AsyncI
   const mapLabel = options.map && labelMapper(options.map);
   let kept = 0;
   let reason = "";
-  for await (const batch of readWholeRows(path, options)) {
+  for await (const batch of readWholeRows(path, options, false)) {
     for (const { line, row } of batch) {
       const label = mapLabel && row?.label !== undefined ? mapLabel(row.label) : row?.label;
       if (row && (label !== undefined || row.label === undefined)) {
@@ -41,14 +41,26 @@ export async function* readRows(path: string, options: ReadOptions = {}): AsyncI
   if (kept === 0) throw new InputError(`${file}: every row was skipped (${reason})`);
 }
 
-/** For a caller that writes the user's columns out again. It gets the rows without text too, and `map` is not applied. */
-export async function* readWholeRows(path: string, options: ReadOptions & ColumnOptions): AsyncGenerator<WholeRow[]> {
+/**
+ * For a caller that writes the user's columns out again. It gets the rows without text too, and `map` is not applied.
+ * With `live`, it gets the first line without waiting for more.
+ */
+export async function* readWholeRows(
+  path: string,
+  options: ReadOptions & ColumnOptions,
+  live = path === "-",
+): AsyncGenerator<WholeRow[]> {
   const file = fileName(path);
   let columns: Columns | undefined;
   let width = 0;
-  for await (const batch of readBatches(path, options)) {
-    const { names } = batch;
-    const rows = batch.rows.filter(({ values }) => !values.every(isBlank));
+  for await (const { names, rows: all } of readBatches(path, options, live)) {
+    const verdict = findVerdict(names, options);
+    const rows = all.filter(({ line, values }) => {
+      const answer = values[verdict];
+      if (answer !== "reject" && answer !== "ignore") return !values.every(isBlank);
+      options.onSkip?.({ file, line, reason: `its answer is ${quote(answer)}` });
+      return false;
+    });
     if (rows.length === 0) continue;
     if (!columns || names.length > width) {
       const found = findColumns(names, options, file);
@@ -56,12 +68,7 @@ export async function* readWholeRows(path: string, options: ReadOptions & Column
       [columns, width] = [found, names.length];
     }
     const known = columns;
-    yield rows.map((cells) => ({
-      line: cells.line,
-      values: cells.values,
-      names,
-      row: toRow(cells, names, known, file),
-    }));
+    yield rows.map(({ line, values }) => ({ line, values, names, row: toRow({ line, values }, names, known, file) }));
   }
   if (!columns) throw new InputError(`${file}: has no rows`);
 }

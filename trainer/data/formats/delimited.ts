@@ -1,24 +1,13 @@
 // CSV and TSV.
 import { finished } from "node:stream/promises";
-import type { InputError } from "@sentiglot/shared/errors";
 import { type CsvError, type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { columnKey, isCompanionName, isTextName } from "../columns.ts";
-import { countLineEnds } from "../decode.ts";
 import { MAX_COLUMNS, MAX_ROW_CHARACTERS } from "../limits.ts";
 import { lineError } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
 import { type Batch, type Cells, isBlank } from "./batch.ts";
-import {
-  bestHeader,
-  byPosition,
-  dataRowTest,
-  filled,
-  findHeader,
-  HEADER_SEARCH_ROWS,
-  type Header,
-  noHeader,
-} from "./header.ts";
+import { bestHeader, byPosition, dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 import { fenceRemedy, rowTooLong, type Text } from "./lines.ts";
 import { checkQuotes, openQuote, unpadded } from "./quotes.ts";
 
@@ -53,7 +42,10 @@ function dialect(delimiter: string, { inputFormat }: ReadOptions): Options {
 function parsedRow(parsed: unknown, lastLine: number, { inputFormat }: ReadOptions): { row: Cells; raw: string } {
   const { record, raw } = parsed as { record: string[]; raw: string };
   const values = inputFormat === "unquoted-tsv" ? record : record.map((value) => unpadded(value, raw));
-  return { row: { line: values.reduce((line, value) => line - countLineEnds(value), lastLine), values }, raw };
+  return {
+    row: { line: values.reduce((line, value) => line - (value.match(/\n/g)?.length ?? 0), lastLine), values },
+    raw,
+  };
 }
 
 function sampleRows(head: string, delimiter: string, options: ReadOptions): Cells[] {
@@ -64,7 +56,7 @@ function sampleRows(head: string, delimiter: string, options: ReadOptions): Cell
     // The head may end inside a quote.
     skip_records_with_error: true,
     skip_records_with_empty_values: true,
-    to: HEADER_SEARCH_ROWS,
+    to: TOP_ROWS,
     on_record(parsed, { lines }) {
       rows.push(parsedRow(parsed, lines, options).row);
       return null;
@@ -90,6 +82,11 @@ function findLayout(head: string, options: ReadOptions): Layout | undefined {
     ? layouts.toSorted((a, b) => evenRows(b) - evenRows(a))[0]
     : bestHeader(layouts, options);
   return layout?.names.length === 1 ? { ...layout, delimiter: NO_DELIMITER } : layout;
+}
+
+export function mayBeHeader(line: string, options: ReadOptions): boolean {
+  const cells = /^\s*[[{]/.test(line) ? [] : line.replaceAll('"', "").split(/[\t,;|]/);
+  return cells.some((name) => isTextName(name, options) || isCompanionName(name, options));
 }
 
 /**
@@ -122,7 +119,7 @@ export async function* readDelimited({ file, head, chunks }: Text, options: Read
     throw noHeader(file, widest.sample, options, ". If each line is one text, pass --input-format lines");
   }
   if (layout.names.length > MAX_COLUMNS) throw lineError(file, layout.line || 1, `more than ${MAX_COLUMNS} columns`);
-  const isData = dataRowTest(layout, file, options);
+  const isData = dataRowTest(layout, layout.sample, file, options);
   const checkWidth = widthCheck(layout, file);
   for (const row of layout.sample) if (row.line < layout.line) isData(row);
   for await (const rows of parseRows(chunks, layout, file, options)) {
@@ -154,6 +151,7 @@ async function* parseRows(
     },
   });
   const nextLine = (): number => start.line + parser.info.empty_lines - start.emptyLines;
+  const endless = (): Error => rowTooLong(file, nextLine(), "Is a quote left open?");
   const done = finished(parser.resume());
   done.catch(() => {});
   try {
@@ -161,7 +159,7 @@ async function* parseRows(
       await new Promise((resolve, reject) => parser.write(chunk, (error) => (error ? reject(error) : resolve(null))));
       // The parser's own limit does not count delimiters.
       unfinished = rows.length ? 0 : unfinished + chunk.trim().length;
-      if (unfinished > MAX_ROW_CHARACTERS) throw endless(file, nextLine());
+      if (unfinished > MAX_ROW_CHARACTERS) throw endless();
       yield rows.splice(0);
     }
     parser.end();
@@ -170,7 +168,7 @@ async function* parseRows(
   } catch (error) {
     const { code } = error as CsvError;
     if (code === "CSV_QUOTE_NOT_CLOSED") throw openQuote(file, nextLine(), layout);
-    throw code === "CSV_MAX_RECORD_SIZE" ? endless(file, nextLine()) : error;
+    throw code === "CSV_MAX_RECORD_SIZE" ? endless() : error;
   }
 }
 
@@ -193,8 +191,4 @@ function widthCheck({ names, delimiter }: Layout, file: string): (row: Cells) =>
     const cause = `${length} ${length === 1 ? "cell" : "cells"} where ${expected} are expected`;
     throw lineError(file, row.line, `${cause}. ${fenceRemedy(String(row.values[0])) ?? remedy}`);
   };
-}
-
-function endless(file: string, line: number): InputError {
-  return rowTooLong(file, line, "Is a quote left open?");
 }

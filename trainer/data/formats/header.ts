@@ -5,8 +5,8 @@ import { quote, quoteAll } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
 import { type Cells, isBlank } from "./batch.ts";
 
-/** How many rows that are not empty are searched. */
-export const HEADER_SEARCH_ROWS = 20;
+/** How many rows that are not empty are searched for the header. */
+export const TOP_ROWS = 20;
 
 export interface Header {
   names: string[];
@@ -68,16 +68,33 @@ export function noHeader(where: string, rows: Cells[], { textColumn }: ColumnOpt
   return new InputError(`${where}, line ${line}: ${cause}, or give its position if there is no header${more}`);
 }
 
+/**
+ * Surveys are exported with up to two more rows that describe the columns: the names spelt out ("Start Date" under
+ * `StartDate`), the kind of answer, or an id for importing them again.
+ */
+function furtherHeaders({ names, line }: Header, rows: Cells[]): Cells[] {
+  const spellsOut = (cell: string, name = ""): boolean =>
+    /\S \S/.test(cell) && !name.includes(" ") && cell.replaceAll(" ", "").toLowerCase() === name.toLowerCase();
+  const describes = ({ values }: Cells): boolean =>
+    filled(values).some((cell) => /^\{\s*["']ImportId["']\s*:|^Open-Ended Response$/.test(cell)) ||
+    values.filter((value, at) => spellsOut(String(value), names[at])).length > 1;
+  const below = line ? rows.filter((row) => row.line > line).slice(0, 2) : [];
+  return below.slice(0, below.findLastIndex(describes) + 1);
+}
+
 /** A test for the rows that hold data. It reports the others, unless they are empty or the header itself. */
-export function dataRowTest(header: Header, file: string, { onSkip }: ReadOptions): (row: Cells) => boolean {
+export function dataRowTest(header: Header, top: Cells[], file: string, options: ReadOptions): (row: Cells) => boolean {
   const canRepeat = header.line > 0 && filled(header.names).length > 1;
-  const isName = (value: unknown, at: number): boolean => String(value ?? "").trim() === (header.names[at] ?? "");
+  const further = furtherHeaders(header, top);
+  const same = (values: unknown[], others: unknown[]): boolean =>
+    values.every((value, at) => String(value ?? "").trim() === String(others[at] ?? "").trim());
   return ({ line, values }) => {
     if (line === header.line || values.every(isBlank)) return false;
-    if (line < header.line) onSkip?.({ file, line, reason: "above the header" });
-    else if (canRepeat && values.length > 1 && values.every(isName))
-      onSkip?.({ file, line, reason: "repeats the header" });
-    else return true;
-    return false;
+    const reason =
+      (line < header.line && "above the header") ||
+      (canRepeat && values.length > 1 && same(values, header.names) && "repeats the header") ||
+      (further.some((row) => same(values, row.values)) && "a further row of the header");
+    if (reason) options.onSkip?.({ file, line, reason });
+    return !reason;
   };
 }

@@ -67,11 +67,7 @@ export async function* readJson({ file, chunks }: Text, options: ColumnOptions):
     unfinished = items.length ? 0 : unfinished + chunk.length;
     if (unfinished > MAX_BUFFERED_BYTES) {
       const cause = `one value is larger than the limit of ${mebibytes(MAX_BUFFERED_BYTES)}`;
-      throw lineError(
-        file,
-        parser.line(),
-        `${cause}. Save the rows as JSON Lines, or as a list with nothing around it`,
-      );
+      throw lineError(file, parser.line(), `${cause}. Save the rows as JSON Lines, or as a bare list`);
     }
     yield toBatch(items.flatMap(unwrap));
   }

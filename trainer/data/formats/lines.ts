@@ -12,11 +12,6 @@ export interface Text {
   chunks: AsyncIterable<string>;
 }
 
-export interface Line {
-  line: number;
-  text: string;
-}
-
 const FASTTEXT_LABEL = /__label__(\S+)/g;
 
 /** Names the cause for a line that came along when a file was copied from a chat or a README. */
@@ -33,7 +28,7 @@ export function rowTooLong(file: string, line: number, remedy = "Split it, or le
 }
 
 /** The lines that are not blank. Unlike `readline`, this refuses an endless one before it fills the memory. */
-export async function* splitLines({ file, chunks }: Text): AsyncGenerator<Line[]> {
+export async function* splitLines({ file, chunks }: Text): AsyncGenerator<{ line: number; text: string }[]> {
   let line = 0;
   let rest = "";
   for await (const chunk of chunks) {
@@ -42,17 +37,14 @@ export async function* splitLines({ file, chunks }: Text): AsyncGenerator<Line[]
     const tooLong = texts.findIndex(({ length }) => length > MAX_ROW_CHARACTERS);
     if (tooLong >= 0) throw rowTooLong(file, line + tooLong + 1);
     rest = texts.pop() ?? "";
-    const lines: Line[] = [];
-    for (const text of texts) {
-      line++;
-      if (!isBlank(text)) lines.push({ line, text });
-    }
-    yield lines;
+    yield texts.map((text) => ({ line: ++line, text })).filter(({ text }) => !isBlank(text));
   }
   if (!isBlank(rest)) yield [{ line: line + 1, text: rest }];
 }
 
+/** What no other format claims ends up here, and NUL is valid UTF-8. */
 export async function* readLines(source: Text): AsyncGenerator<Batch> {
+  if (/^.*\0./.test(source.head)) throw lineError(source.file, 1, "holds NUL, so is no plain text. Check --encoding");
   const names = ["text"];
   for await (const lines of splitLines(source)) {
     yield { names, rows: lines.map(({ line, text }) => ({ line, values: [text.trimEnd()] })) };

@@ -8,10 +8,9 @@ import { MAX_CELLS, MAX_UNPACKED_BYTES, mebibytes } from "../limits.ts";
 import { escapeControls, quote, quoteAll } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
 import { type Batch, type Cells, isBlank } from "./batch.ts";
-import { dataRowTest, filled, findHeader, HEADER_SEARCH_ROWS, type Header, noHeader } from "./header.ts";
+import { dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 
 const REMEDY = "Save the sheet as CSV";
-const BATCH_ROWS = 1000;
 
 /** A row, or a cell that is not empty, with its address. */
 const ADDRESSED = /<(?:\w+:)?(?:c|row)\s(?:[^<>]*\s)?r=["']([A-Z]*)(\d+)["'][^<>]*(?<!\/)>/g;
@@ -27,15 +26,13 @@ export async function* readWorkbook(bytes: Bytes, options: ReadOptions): AsyncGe
   const { file } = bytes;
   const sheets = await readSheets(await bufferBytes(bytes, REMEDY), file, options);
   const chosen = chooseSheet(sheets, file, options);
-  if (!chosen.header) throw noHeader(file, chosen.rows.slice(0, HEADER_SEARCH_ROWS), options);
+  const { header, rows } = chosen;
+  if (!header) throw noHeader(file, rows.slice(0, TOP_ROWS), options);
   for (const { name, rows } of options.sheet === undefined ? sheets.filter((sheet) => sheet !== chosen) : []) {
     const reason = `on the sheet ${quote(name)}, while ${quote(chosen.name)} is read`;
     for (const { line } of rows) options.onSkip?.({ file, line, reason });
   }
-  const rows = chosen.rows.filter(dataRowTest(chosen.header, file, options));
-  for (let start = 0; start < rows.length; start += BATCH_ROWS) {
-    yield { names: chosen.header.names, rows: rows.slice(start, start + BATCH_ROWS) };
-  }
+  yield { names: header.names, rows: rows.filter(dataRowTest(header, rows, file, options)) };
 }
 
 async function readSheets(zip: Buffer, file: string, options: ReadOptions): Promise<Sheet[]> {
@@ -44,7 +41,7 @@ async function readSheets(zip: Buffer, file: string, options: ReadOptions): Prom
     const sheets = await readExcelFile(new Blob([zip as Uint8Array<ArrayBuffer>]), { trim: false });
     return sheets.map(({ sheet, data }) => {
       const rows = data.flatMap((values, index) => (values.every(isBlank) ? [] : [{ line: index + 1, values }]));
-      return { name: sheet, rows, header: findHeader(rows.slice(0, HEADER_SEARCH_ROWS), options) };
+      return { name: sheet, rows, header: findHeader(rows.slice(0, TOP_ROWS), options) };
     });
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -62,9 +59,8 @@ function checkSize(zip: Buffer, file: string): void {
   }
   const unpacked = [...sizes].reduce((total, [name, size]) => total + (/\.(xml|rels)$/.test(name) ? size : 0), 0);
   if (unpacked > MAX_UNPACKED_BYTES) {
-    throw new InputError(
-      `${file}: unpacks to ${mebibytes(unpacked)}, past the limit of ${mebibytes(MAX_UNPACKED_BYTES)}. ${REMEDY}`,
-    );
+    const limit = mebibytes(MAX_UNPACKED_BYTES);
+    throw new InputError(`${file}: unpacks to ${mebibytes(unpacked)}, past the limit of ${limit}. ${REMEDY}`);
   }
   const sheets = unzipSync(zip, { filter: ({ name }) => /worksheets\/[^/]*\.xml$/.test(name) });
   const cells = Object.values(sheets).reduce((total, xml) => total + spannedCells(xml), 0);
@@ -80,11 +76,8 @@ function spannedCells(xml: Uint8Array): number {
   let [rows, columns] = [0, 1];
   const text = Buffer.from(xml.buffer, xml.byteOffset, xml.length).toString("latin1");
   for (const [, letters, row] of text.matchAll(ADDRESSED)) {
-    rows = Math.max(rows, Number(row));
-    columns = Math.max(
-      columns,
-      [...letters].reduce((column, letter) => 26 * column + letter.charCodeAt(0) - 64, 0),
-    );
+    const column = [...letters].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0);
+    [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, column)];
   }
   return rows * columns;
 }
