@@ -98,9 +98,10 @@ test("a bad row or a signal leaves the earlier output as it was", async () => {
 });
 
 test("Parquet whose damage stalls its library is bad input, and a signal ends the wait", async () => {
-  const file = Buffer.from(parquetWriteBuffer({ columnData: [{ name: "text", data: Array(20).fill("good") }] }));
+  const column = { name: "text", data: Array(20).fill("good"), type: "STRING", nullable: true };
+  const file = Buffer.from(parquetWriteBuffer({ columnData: [column] }));
   // Ends the page's header after its counts of values (20) and of nulls (0), before the lengths of its levels.
-  file.writeUInt16LE(0, file.indexOf(Buffer.from([0x15, 40, 0x15, 0])) + 4);
+  file.set([0, 0, 0x80], file.indexOf(Buffer.from([0x15, 40, 0x15, 0])) + 4);
   const { run, start, files } = project({ "in.parquet": file });
   const line = "predict --model m --input in.parquet --out out.csv";
   expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining("stalls") });

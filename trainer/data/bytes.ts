@@ -27,9 +27,8 @@ export async function openBytes(path: string): Promise<Bytes> {
     const raw = await peek(readable(stream, file), (head) => totalLength(head) >= 2);
     const gzipped = Buffer.concat(raw.head).toString("hex", 0, 2) === "1f8b";
     // Reading ahead refuses a gzip bomb before any of its rows has cost time.
-    const { head, all } = gzipped
-      ? await peek(gunzip(raw.all, file), (head) => totalLength(head) > FREE_EXPANSION_BYTES)
-      : raw;
+    const pastFree = (head: Buffer[]): boolean => totalLength(head) > FREE_EXPANSION_BYTES;
+    const { head, all } = gzipped ? await peek(gunzip(raw.all, file), pastFree) : raw;
     return { file, signature: Buffer.concat(head, 8), chunks: all, gzipped, close };
   } catch (error) {
     close();
@@ -61,9 +60,7 @@ async function* gunzip(packed: AsyncIterable<Buffer>, file: string): AsyncGenera
     for await (const chunk of inflater) {
       unpacked += chunk.length;
       if (unpacked > Math.max(FREE_EXPANSION_BYTES, MAX_EXPANSION * inflater.bytesWritten)) {
-        throw new InputError(
-          `${file}: expands more than ${MAX_EXPANSION} times, which is the limit. If you trust it, unpack it first`,
-        );
+        throw new InputError(`${file}: expands more than ${MAX_EXPANSION} times. If you trust it, unpack it first`);
       }
       yield chunk;
     }

@@ -11,21 +11,16 @@ export function languageTag(typed: string): string {
 /** The two-letter codes, by their language's name in English and in itself. */
 function namedCodes(): Map<string, string> {
   const letters = [..."abcdefghijklmnopqrstuvwxyz"];
-  const codes = letters
-    .flatMap((first) => letters.map((second) => first + second))
-    .filter((code) => languageName(code) !== code && Intl.getCanonicalLocales(code)[0] === code);
+  const pairs = letters.flatMap((first) => letters.map((second) => first + second));
+  const codes = pairs.filter((code) => languageName(code) !== code && Intl.getCanonicalLocales(code)[0] === code);
   const names = codes.flatMap((code) => [languageName(code), languageName(code, code)].map((name) => [name, code]));
   return new Map(names.map(([name, code]) => [name.toLowerCase(), code]));
 }
 
-const namers = new Map<string, Intl.DisplayNames>();
-
 /** The name of a language, or the tag itself if it has none. */
 export function languageName(tag: string, inLanguage = "en"): string {
-  const namer = namers.get(inLanguage) ?? new Intl.DisplayNames([inLanguage, "en"], { type: "language" });
-  namers.set(inLanguage, namer);
   try {
-    return namer.of(tag) ?? tag;
+    return new Intl.DisplayNames([inLanguage, "en"], { type: "language" }).of(tag) ?? tag;
   } catch {
     return tag;
   }

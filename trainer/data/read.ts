@@ -98,10 +98,8 @@ function toRow({ line, values }: Cells, names: string[], columns: Columns, file:
   const translation = text === undefined && columns.translation !== undefined ? values[columns.translation] : undefined;
   const sides = isObject(translation) ? Object.entries(translation).filter(([, side]) => side !== null) : [];
   const parallel = sides.length > 0 && sides.every(([, side]) => !isBlank(side));
-  if (
-    sides.some(([, side]) => typeof side !== "string") ||
-    (columns.text === undefined && typeof translation === "string")
-  ) {
+  const bare = columns.text === undefined && typeof translation === "string";
+  if (bare || sides.some(([, side]) => typeof side !== "string")) {
     throw lineError(file, line, 'a translation must be texts by language, such as {"en": "Good", "de": "Gut"}');
   }
   if (text === undefined && !parallel) return undefined;

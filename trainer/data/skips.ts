@@ -5,15 +5,8 @@ const LINES_SHOWN = 3;
 /** A reason may quote a value, so there could be as many reasons as rows. */
 const REASONS_SHOWN = 30;
 
-export interface SkipTally {
-  /** Pass this as `ReadOptions.onSkip`. */
-  onSkip(skipped: SkippedRow): void;
-  /** One sentence for each file and reason. */
-  summary(): string[];
-}
-
-/** Counts skipped rows, in memory that does not grow with their number. */
-export function tallySkips(): SkipTally {
+/** Counts skipped rows, in memory that does not grow with their number. `summary` has a sentence a file and reason. */
+export function tallySkips(): { onSkip(skipped: SkippedRow): void; summary(): string[] } {
   const groups = new Map<string, { file: string; reason: string; rows: number; lines: number[] }>();
   return {
     onSkip({ file, line, reason: given }) {

@@ -1,6 +1,6 @@
 // CSV and TSV.
 import { finished } from "node:stream/promises";
-import { type CsvError, type Options, parse } from "csv-parse";
+import { type CsvError, type Info, type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { columnKey, isCompanionName, isTextName } from "../columns.ts";
 import { MAX_COLUMNS, MAX_ROW_CHARACTERS } from "../limits.ts";
@@ -49,20 +49,10 @@ function parsedRow(parsed: unknown, lastLine: number, { inputFormat }: ReadOptio
 }
 
 function sampleRows(head: string, delimiter: string, options: ReadOptions): Cells[] {
-  const rows: Cells[] = [];
-  parseAll(head, {
-    ...dialect(delimiter, options),
-    skip_empty_lines: true,
-    // The head may end inside a quote.
-    skip_records_with_error: true,
-    skip_records_with_empty_values: true,
-    to: TOP_ROWS,
-    on_record(parsed, { lines }) {
-      rows.push(parsedRow(parsed, lines, options).row);
-      return null;
-    },
-  });
-  return rows;
+  // The head may end inside a quote.
+  const lenient = { skip_empty_lines: true, skip_records_with_error: true, skip_records_with_empty_values: true };
+  const parsed = parseAll(head, { ...dialect(delimiter, options), ...lenient, to: TOP_ROWS, info: true });
+  return (parsed as unknown as { info: Info }[]).map((row) => parsedRow(row, row.info.lines, options).row);
 }
 
 function samples(head: string, options: ReadOptions): Pick<Layout, "delimiter" | "sample">[] {
@@ -96,10 +86,8 @@ export function mayBeHeader(line: string, options: ReadOptions): boolean {
 export function looksDelimited(head: string, options: ReadOptions): boolean {
   const layout = findLayout(head, options);
   if (layout?.certain) return true;
-  if (layout?.names.length === 1) {
-    const [first, second] = layout.sample;
-    if (second && first.line === layout.line && columnKey(layout.names[0]) === "text") return true;
-  }
+  const [first, second] = layout?.names.length === 1 ? layout.sample : [];
+  if (second && first.line === layout?.line && columnKey(layout.names[0]) === "text") return true;
   return samples(head, options).some(({ delimiter, sample }) => {
     const isHeader = ({ values }: Cells): boolean =>
       values.length > 1 && filled(values).some((name) => isTextName(name, options) || isCompanionName(name, options));

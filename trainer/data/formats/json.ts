@@ -59,11 +59,10 @@ export async function* readJson({ file, chunks }: Text, options: ColumnOptions):
     }
   };
   for await (const chunk of chunks) {
-    const items: Item[] = [];
-    for (piece of chunk.split(/(?<=\n)/)) {
-      const found = orRefuse(() => parser.write(piece), "JSON allows no comments, and no comma after a last item");
-      for (const item of found) items.push(item);
-    }
+    const items = chunk.split(/(?<=\n)/).flatMap((line) => {
+      piece = line;
+      return orRefuse(() => parser.write(line), "JSON allows no comments, and no comma after a last item");
+    });
     unfinished = items.length ? 0 : unfinished + chunk.length;
     if (unfinished > MAX_BUFFERED_BYTES) {
       const cause = `one value is larger than the limit of ${mebibytes(MAX_BUFFERED_BYTES)}`;
@@ -123,12 +122,9 @@ function itemParser(): ItemParser {
 /** The rows of `{"data": [{…}, {…}]}`. */
 function heldRows({ value, top }: Item, options: ColumnOptions): object[] | undefined {
   if (!top || !isObject(value)) return undefined;
-  const entries = Object.entries(value);
-  if (entries.some(([name, held]) => !Array.isArray(held) && isTextName(name, options))) return undefined;
-  const lists = entries.flatMap(([, held]) =>
-    Array.isArray(held) && held.length && held.every(isObject) ? [held] : [],
-  );
-  return lists.length === 1 && !("translation" in value) ? lists[0] : undefined;
+  if (Object.entries(value).some(([name, held]) => !Array.isArray(held) && isTextName(name, options))) return undefined;
+  const lists = Object.values(value).filter((held) => Array.isArray(held) && held.length && held.every(isObject));
+  return lists.length === 1 && !("translation" in value) ? (lists[0] as object[]) : undefined;
 }
 
 /** Lines objects up under the keys seen so far. A bare string is a text. */
@@ -151,10 +147,8 @@ function batcher(file: string, { textColumn = "text" }: ColumnOptions): (items: 
 }
 
 function notJson(file: string, line: number, text: string, error: unknown, remedy: string): InputError {
-  const cause = escapeControls(
-    (error as Error).message.replace(/ at (chunk )?position.*| in state.*|, (\.{3})?".*/s, ""),
-  );
+  const cause = (error as Error).message.replace(/ at (chunk )?position.*| in state.*|, (\.{3})?".*/s, "");
   const fromPython = /:\s*(NaN|-?Infinity)\s*([,}]|$)/.test(text) && "JSON has no NaN or Infinity: write null";
   const advice = fenceRemedy(text) ?? (fromPython || remedy);
-  return lineError(file, line, `not valid JSON (${cause}) in ${quote(text.trim())}. ${advice}`);
+  return lineError(file, line, `not valid JSON (${escapeControls(cause)}) in ${quote(text.trim())}. ${advice}`);
 }

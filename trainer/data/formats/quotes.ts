@@ -16,9 +16,8 @@ function quoted(value: string): string {
 export function unpadded(value: string, raw: string): string {
   const tight = value.trimEnd();
   const padded = tight !== value && tight.length > 1 && tight.startsWith('"') && tight.endsWith('"');
-  return padded && !raw.includes(quoted(value)) && raw.includes(quoted(tight.slice(1, -1)))
-    ? tight.slice(1, -1)
-    : value;
+  const inner = tight.slice(1, -1);
+  return padded && !raw.includes(quoted(value)) && raw.includes(quoted(inner)) ? inner : value;
 }
 
 /** A stray quote at the start of a cell swallows the rows below it, up to the next quote. */
@@ -31,11 +30,7 @@ export function checkQuotes({ line, values }: Cells, raw: string, layout: Layout
 }
 
 export function openQuote(file: string, line: number, { delimiter }: Layout): InputError {
-  const remedy =
-    delimiter === "\t" ? ", or pass --input-format unquoted-tsv if quotes are plain text in this file" : "";
-  return lineError(
-    file,
-    line,
-    `a quote opens a cell and is not closed in that row. Close it and double each quote inside ("")${remedy}`,
-  );
+  const cause = 'a quote opens a cell and is not closed in that row. Close it and double each quote inside ("")';
+  const plain = ", or pass --input-format unquoted-tsv if quotes are plain text in this file";
+  return lineError(file, line, delimiter === "\t" ? cause + plain : cause);
 }
