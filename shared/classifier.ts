@@ -5,15 +5,17 @@ import { modelVersion, readModelFile, verifyChecksum } from "./artifact/model-fi
 import { InputError } from "./errors.ts";
 import { explain, explanationSchema } from "./explanation.ts";
 import { loadNetwork } from "./models/families.ts";
-import type { Network, Reading } from "./models/network.ts";
+import type { Cue, Network, Reading, View } from "./models/network.ts";
 import { softmax } from "./softmax.ts";
-import { primaryLanguage } from "./text/language.ts";
+import { findAsides, hidesWords } from "./text/hidden.ts";
+import { isUnlisted, primaryLanguage } from "./text/language.ts";
 import { loadTokenizer } from "./text/tokenizers.ts";
-import type { Tokenizer } from "./text/tokens.ts";
+import type { Tokenizer, Tokens } from "./text/tokens.ts";
+import { hasUnreadableWord } from "./text/unreadable.ts";
 
 export interface TextInput {
   text: string;
-  /** A language tag such as `zh` or `pt-BR`. A hint: a model with one tower a language uses it to pick the tower. */
+  /** A language tag such as `zh` or `pt-BR`. It picks a model's tower, and one that the model does not list is `uncertain`. */
   lang?: string;
   /** The text in the model's other language, for a model that has a joint head. Other models ignore it. */
   translation?: string;
@@ -44,8 +46,8 @@ export interface Classifier {
   dispose(): void;
 }
 
-export function countTokens({ tokens, translation }: Reading): number {
-  return tokens.keys.length + (translation?.keys.length ?? 0);
+export function countTokens({ tokens, translation, views }: Reading): number {
+  return Math.max(tokens.keys.length, views?.[1]?.tokens.keys.length ?? 0) + (translation?.keys.length ?? 0);
 }
 
 /**
@@ -68,15 +70,24 @@ export async function loadClassifier(bytes: Uint8Array, expected: { version?: st
 
 /** Apart from `loadClassifier`, so that these closures do not hold on to the file's bytes. */
 function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer, network: Network): Classifier {
-  const { labels, calibration } = manifest;
+  const { labels, languages, calibration } = manifest;
   const temperatures = new Map(Object.entries(calibration.temperatures));
   // Copying it is quick, and keeps a label such as `__proto__` an ordinary key.
   const noScores = Object.fromEntries(labels.map((label) => [label, Number.NaN]));
   let disposed = false;
 
+  function viewsOf(text: string, shown: Tokens, findCues: (tokens: Tokens) => Cue[]): View[] {
+    const views: View[] = [{ tokens: shown, cues: findCues(shown), asides: [] }];
+    if (!hidesWords(text, shown)) return views;
+    const typed = tokenise.asTyped(text);
+    return [...views, { tokens: typed, cues: findCues(typed), asides: findAsides(text, shown, typed) }];
+  }
+
   function read({ text, lang, translation }: TextInput): Reading {
+    const tokens = tokenise(text);
     return {
-      tokens: tokenise(text),
+      tokens,
+      views: network.findCues && viewsOf(text, tokens, network.findCues),
       lang: lang ? primaryLanguage(lang) : undefined,
       translation: translation ? tokenise(translation) : undefined,
     };
@@ -84,7 +95,7 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
 
   function score(reading: Reading, options: ClassifyOptions = {}): Classification {
     if (disposed) throw new Error(`model ${version} was disposed`);
-    const { logits, head, coverage, weights } = network.run(reading, options.explain ?? false);
+    const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false);
     const probabilities = softmax(logits, temperatures.get(head));
     if (Number.isNaN(probabilities[0])) throw new Error(`model ${version} gave a score that is not a number`);
     const scores = { ...noScores };
@@ -96,9 +107,13 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     const result: Classification = {
       label: labels[best],
       scores,
-      uncertain: coverage === 0 || coverage < calibration.minCoverage,
+      uncertain:
+        coverage === 0 ||
+        coverage < calibration.minCoverage ||
+        isUnlisted(languages, reading.lang) ||
+        (reading.views?.some((view) => hasUnreadableWord(view.tokens)) ?? false),
     };
-    if (weights) result.explanation = explain(reading.tokens, weights);
+    if (weights) result.explanation = explain(weighed ?? reading.tokens, weights);
     return result;
   }
 

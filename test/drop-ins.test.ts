@@ -67,11 +67,11 @@ describe.each([
 
     test("gets the toxicity of a comment, and of its sentences", async () => {
       const text = "😡 Awful food! 很好。";
-      const fields = { comment: { text }, languages: ["de"], clientToken: "t", doNotStore: true };
+      const fields = { comment: { text }, languages: ["zh"], clientToken: "t", doNotStore: true };
       const summaryScore = score(text);
       expect(await analyze(fields)).toEqual({
         attributeScores: { TOXICITY: { summaryScore, spanScores: [{ begin: 0, end: 18, score: summaryScore }] } },
-        languages: ["de"],
+        languages: ["zh"],
         clientToken: "t",
       });
       const spanScores = [
@@ -82,6 +82,12 @@ describe.each([
         attributeScores: { TOXICITY: { summaryScore, spanScores } },
         languages: ["und"],
       });
+    });
+
+    test("reads the error for a language that the model does not list", async () => {
+      const { status, message, response } = await failure(analyze({ languages: ["tl"] }));
+      expect([status, message]).toEqual([400, "Attribute TOXICITY does not support request languages: tl"]);
+      expect(response.data.error.details[0].errorType).toBe("LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE");
     });
 
     test("has low scores and unsupported attributes left out when it asks", async () => {
@@ -154,6 +160,8 @@ describe.each([
     });
 
     test("throws its own classes of error", async () => {
+      const foreign = await failure(client().detectSentiment({ ...GOOD, Text: "மிகவும் நல்லது" }));
+      expect(foreign).toBeInstanceOf(aws.UnsupportedLanguageException);
       const tooLong = await failure(client().detectSentiment({ ...GOOD, Text: TOO_LONG }));
       expect([tooLong instanceof aws.TextSizeLimitExceededException, tooLong.message]).toEqual([
         true,

@@ -31,7 +31,7 @@ function fitTemperatures(file: ModelFile, validation: Example[]): Record<string,
 }
 
 export function calibratedFile(
-  { settings, tokenizer, tensors, languages, minCoverage }: Fitted,
+  { settings, tokenizer, screening, tensors, languages, minCoverage }: Fitted,
   known: Pick<Manifest, "family" | "labels" | "provenance">,
   validation: Example[],
 ): ModelFile {
@@ -41,6 +41,7 @@ export function calibratedFile(
     settings,
     languages: languages.filter((lang) => lang !== NO_LANGUAGE),
     tokenizer,
+    screening,
     calibration: { temperatures: {}, minCoverage },
     scores: {},
   };

@@ -2,6 +2,7 @@ import { type Classifier, evaluate } from "@sentiglot/cli/index";
 import type { Action } from "@sentiglot/edge/http/actions";
 import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { reasonsFor, verdictFrom } from "@sentiglot/edge/policy/reasons";
+import type { TextInput } from "@sentiglot/shared/classifier";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { printTable, type ReadSet, type SetRow } from "./sets.ts";
 
@@ -39,11 +40,14 @@ function share(rows: Judged[], among: Test, test: Test): string {
   return chosen.length ? percent(chosen.filter(test).length / chosen.length) : "";
 }
 
+/** What the default policy does with a text. */
+export function actionOn(model: Classifier, input: TextInput): Action {
+  const judged = { input, answer: model.classify(input), spans: () => [] };
+  return verdictFrom(reasonsFor(DEFAULT_POLICY, DEFAULT_POLICY.rules, judged)).action;
+}
+
 function judge(model: Classifier, rows: SetRow[]): Judged[] {
-  return rows.map((input) => {
-    const judged = { input, answer: model.classify(input), spans: () => [] };
-    return { ...input, action: verdictFrom(reasonsFor(DEFAULT_POLICY, DEFAULT_POLICY.rules, judged)).action };
-  });
+  return rows.map((input) => ({ ...input, action: actionOn(model, input) }));
 }
 
 /** The share of rows that the policy does not allow, in a column for each language. */

@@ -1,4 +1,4 @@
-// `npm run trials [-- TRIAL...] [--rows FILE...]`: the release trials in full. docs/releases.md has the results.
+// `npm run trials [-- TRIAL...] [--rows FILE...] [--data-dir DATA]`: the release trials in full. docs/releases.md has the results.
 import { parseArgs } from "node:util";
 import { readRows } from "@sentiglot/trainer/data/read";
 import { NIGHTLY_MODELS, type NightlyRow, nightlyRows } from "../../test/support/nightly-task.ts";
@@ -6,6 +6,7 @@ import { backendsTrial } from "./backends.ts";
 import { badFilesTrial } from "./bad-files.ts";
 import { faultsTrial } from "./faults.ts";
 import { gateTrial } from "./gate.ts";
+import { insultsTrial } from "./insults.ts";
 import { killsTrial } from "./kills.ts";
 import { publishersTrial } from "./publishers.ts";
 import { regionsTrial } from "./regions.ts";
@@ -14,7 +15,7 @@ import { largeRequestsTrial, sigtermTrial } from "./serving.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rows: { type: "string", multiple: true } },
+  options: { rows: { type: "string", multiple: true }, "data-dir": { type: "string" } },
 });
 
 /** An even sample of each file, whose rows need a `lang`. With no files, generated rows. */
@@ -43,6 +44,7 @@ const TRIALS: Record<string, Trial> = {
   "gate-attention": gateOf("attention", 'family = "attention"\ntowers = ["mul"]\nsize = 16\nunits = 16\nrate = 0.01'),
   "large-requests": largeRequestsTrial,
   sigterm: sigtermTrial,
+  insults: () => insultsTrial(values["data-dir"]),
   "bad-files": badFilesTrial,
   backends: async ({ folder }) => backendsTrial(folder, await sampleRows(4000, values.rows), { size: 16, epochs: 3 }),
 };

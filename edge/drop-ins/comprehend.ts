@@ -1,5 +1,6 @@
 // Amazon Comprehend's DetectSentiment and BatchDetectSentiment, in AWS's JSON 1.1 protocol.
 import type { TextInput } from "@sentiglot/shared/classifier";
+import { isUnlisted } from "@sentiglot/shared/text/language";
 import * as z from "zod";
 import { findSigningKey } from "../access/signature.ts";
 import { ApiError, ERROR_STATUS, type ErrorCode } from "../http/api-error.ts";
@@ -11,6 +12,7 @@ import { answerEach, uncheckedItems } from "../routes/batch.ts";
 import { classifyAll } from "../routes/classify.ts";
 import type { Dialect } from "../routes/dialect.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
+import { cannotRead } from "./unreadable.ts";
 
 type Sentiment = (typeof SENTIMENTS)[number];
 
@@ -29,6 +31,7 @@ const batchReplySchema = z.object({
 
 const EXCEPTIONS: Partial<Record<ErrorCode, string>> = {
   unknown_operation: "UnknownOperationException",
+  unsupported_language: "UnsupportedLanguageException",
   missing_key: "MissingAuthenticationTokenException",
   invalid_key: "UnrecognizedClientException",
   invalid_signature: "InvalidSignatureException",
@@ -37,6 +40,11 @@ const EXCEPTIONS: Partial<Record<ErrorCode, string>> = {
   too_many_tokens: "TextSizeLimitExceededException",
   too_many_items: "BatchSizeLimitExceededException",
   rate_limited: "TooManyRequestsException",
+};
+
+const ITEM_ERRORS: Partial<Record<ErrorCode, string>> = {
+  text_too_long: "TEXT_SIZE_LIMIT_EXCEEDED",
+  unsupported_language: "UNSUPPORTED_LANGUAGE",
 };
 
 const COMPREHEND: Dialect = {
@@ -63,11 +71,17 @@ export function comprehendRoute({ limits, policy, defaultModel }: Services): Rou
     throw new ApiError("bad_configuration", `comprehend.labels: ${cause}`);
   }
 
-  function detect(call: Call, inputs: TextInput[]): Promise<Reply[]> {
+  function detect(call: Call, inputs: TextInput[]): Promise<(Reply | ApiError)[]> {
     return useNeeded(call, [need], (model) =>
-      classifyAll(call, model, inputs, limits).map(({ scores }) => {
+      classifyAll(call, model, inputs, limits).map((answer, at) => {
+        if (answer.uncertain && cannotRead(model.classifier, inputs[at])) {
+          // A batch has one language code, so one that is not supported fails all of it.
+          if (isUnlisted(model.classifier.manifest.languages, inputs[at].lang))
+            throw new ApiError("unsupported_language", `model ${need.model} does not list this LanguageCode`);
+          return new ApiError("unsupported_language", `model ${need.model} cannot read the language of this text`);
+        }
         const sums = { Positive: 0, Negative: 0, Neutral: 0, Mixed: 0 };
-        for (const [label, score] of Object.entries(scores)) sums[sentimentOf(label)] += score;
+        for (const [label, score] of Object.entries(answer.scores)) sums[sentimentOf(label)] += score;
         const best = SENTIMENTS.reduce((a, b) => (sums[b] > sums[a] ? b : a));
         return { Sentiment: best.toUpperCase(), SentimentScore: sums };
       }),
@@ -77,7 +91,9 @@ export function comprehendRoute({ limits, policy, defaultModel }: Services): Rou
   async function detectOne(call: Call): Promise<Reply> {
     const { Text, LanguageCode: lang } = validate(requestSchema, call.body);
     checkText("Text", Text, limits);
-    return (await detect(call, [{ text: Text, lang }]))[0];
+    const [result] = await detect(call, [{ text: Text, lang }]);
+    if (result instanceof ApiError) throw result;
+    return result;
   }
 
   async function detectMany(call: Call): Promise<z.infer<typeof batchReplySchema>> {
@@ -88,7 +104,7 @@ export function comprehendRoute({ limits, policy, defaultModel }: Services): Rou
       ResultList: results.flatMap((result, Index) => (result instanceof ApiError ? [] : { Index, ...result })),
       ErrorList: results.flatMap((result, Index) => {
         if (!(result instanceof ApiError)) return [];
-        const ErrorCode = result.code === "text_too_long" ? "TEXT_SIZE_LIMIT_EXCEEDED" : "INVALID_REQUEST";
+        const ErrorCode = ITEM_ERRORS[result.code] ?? "INVALID_REQUEST";
         return { Index, ErrorCode, ErrorMessage: result.message };
       }),
     };
@@ -104,7 +120,7 @@ export function comprehendRoute({ limits, policy, defaultModel }: Services): Rou
     headers: ["X-Amz-Target"],
     request: z.union([requestSchema, batchRequestSchema]),
     reply: z.union([replySchema, batchReplySchema]),
-    errors: [...SCORING_ERRORS, "too_many_items", "unknown_operation", "invalid_signature"],
+    errors: [...SCORING_ERRORS, "too_many_items", "unknown_operation", "invalid_signature", "unsupported_language"],
     handle(call) {
       const target = call.c.req.header("x-amz-target");
       if (target === "Comprehend_20171127.DetectSentiment") return detectOne(call);

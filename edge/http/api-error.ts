@@ -7,6 +7,7 @@ export const ERROR_STATUS = {
   empty_text: 400,
   unknown_label: 400,
   no_attributes: 400,
+  unsupported_language: 400,
   unknown_operation: 400,
   missing_key: 401,
   invalid_key: 401,

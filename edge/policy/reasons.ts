@@ -1,13 +1,11 @@
 // From one model's answer to the reasons that a policy finds in it, and from all the reasons to a verdict.
 import type { Classification, TextInput } from "@sentiglot/shared/classifier";
+import { hasWords } from "@sentiglot/shared/text/unreadable";
 import { ACTIONS, type Action } from "../http/actions.ts";
 import type { Reason } from "../http/schemas.ts";
 import type { Policy, Rule } from "./policy-file.ts";
 import type { Span } from "./spans.ts";
 import { thresholdsFor } from "./thresholds.ts";
-
-/** Whatever can spell a word: letters, those in circles and squares, Braille, and flag letters that stand alone. */
-const SPELLS = /[\p{Alphabetic}\p{sc=Braille}]|(?<!\p{RI})\p{RI}(?!\p{RI})/u;
 
 export interface Case {
   input: TextInput;
@@ -34,7 +32,7 @@ export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, regio
     }
   }
   if (answer.uncertain) {
-    const wordless = SPELLS.test(input.text) ? undefined : policy.wordless;
+    const wordless = hasWords(input.text) ? undefined : policy.wordless;
     const action = wordless ?? strictest(rules.map((rule) => rule.uncertain ?? policy.uncertain));
     if (action !== "allow") reasons.push({ kind: "uncertain", action, model: rules[0].model });
   }

@@ -12,6 +12,28 @@ export const curvePoint = z.object({
 });
 export type CurvePoint = z.infer<typeof curvePoint>;
 
+const logits = z.number().min(0).max(100);
+
+/** In a short text, and in a long one, which has more passages that may score high by chance. */
+const handicaps = z.tuple([logits, logits]);
+
+/** How a moderation model looks for an insult inside a text. The numbers are logits after calibration. */
+export const screeningSettings = z.strictObject({
+  version: z.literal(1),
+  /** A word is a cue if the lexicon of letters gives it this much more for some label than for the background. */
+  cue: logits,
+  /** What a cue lacks of this is added to the handicap of its phrases. */
+  strongCue: logits,
+  /** What a passage with a cue gets for the background: a short sentence, a short clause, or a few words of a clause. */
+  sentence: handicaps,
+  clause: handicaps,
+  phrase: handicaps,
+  link: logits,
+  /** The most by which a label may lead the background in a phrase or a link, whose words are out of their context. */
+  ceiling: logits,
+});
+export type ScreeningSettings = z.infer<typeof screeningSettings>;
+
 export const manifestSchema = z.object({
   format: z.literal(MODEL_FORMAT, { error: `this release reads format ${MODEL_FORMAT} only; upgrade Sentiglot` }),
   family: z.string(),
@@ -23,6 +45,8 @@ export const manifestSchema = z.object({
     .refine((labels) => new Set(labels).size === labels.length, "labels repeat"),
   languages: z.array(z.string()),
   tokenizer: tokenizerSettings,
+  /** Not among `settings`, whose schema is strict: an edge that does not know this key must still load the file. */
+  screening: screeningSettings.optional(),
   calibration: z.object({
     /** Each head's logits are divided by its temperature, which is 1 if it has none. */
     temperatures: z.record(z.string(), z.number().min(1e-3).max(1e3)),

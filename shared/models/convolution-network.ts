@@ -10,8 +10,9 @@ import { newFloats } from "../short-arrays.ts";
 import { softmax, softmaxInPlace } from "../softmax.ts";
 import { UNKNOWN_PIECE } from "../text/subwords.ts";
 import { coverage } from "../text/tokens.ts";
+import { cueFinder } from "./cues.ts";
 import { type Head, loadHead } from "./head.ts";
-import { type AddLogits, loadLetterLexicon, loadPieceLexicon } from "./lexicons.ts";
+import { type AddLogits, loadLetterLexicon, loadPieceLexicon, OF_LETTERS } from "./lexicons.ts";
 import { MAIN_HEAD, type Network, type Output, type Reading, type Weights } from "./network.ts";
 import { type Passage, passageLister, windowSettings } from "./windows.ts";
 
@@ -69,11 +70,24 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
   const labels = manifest.labels.length;
   if ((settings.window?.background ?? 0) >= labels)
     throw new InputError("manifest settings: window.background is no label");
+  const { screening, calibration } = manifest;
+  if (screening && !(settings.window && Object.hasOwn(tensors, OF_LETTERS.keys)))
+    throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
   const head = loadHead(tensors, "head", settings.size + settings.units, labels);
   return loadInArena((arena) => {
-    const lexicons = [loadPieceLexicon, loadLetterLexicon].flatMap((load) => load(tensors, labels, arena.hold) ?? []);
+    const letters = loadLetterLexicon(tensors, labels, arena.hold);
+    const lexicons = [loadPieceLexicon(tensors, labels, arena.hold), letters].flatMap((add) => add ?? []);
     const encoder = putEncoder(arena, takeEncoder(tensors, settings));
-    return { run: runner(settings, passageLister(manifest), encoder, head, lexicons), dispose: arena.free };
+    const findCues =
+      screening &&
+      letters &&
+      cueFinder(letters, arena.hold(new Float32Array(encoder.rows)), {
+        labels,
+        background: settings.window?.background ?? 0,
+        temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
+        least: screening.cue,
+      });
+    return { run: runner(settings, passageLister(manifest), encoder, head, lexicons), findCues, dispose: arena.free };
   });
 }
 
@@ -86,10 +100,11 @@ function runner(
 ): Network["run"] {
   const background = window?.background ?? 0;
 
-  function logitsOf({ ids, handicap }: Passage): number[] {
+  function logitsOf({ ids, handicap, ceiling }: Passage): number[] {
     const logits = head(runEncoder(encoder, ids, false).vector);
     for (const add of lexicons) add(logits, ids);
     logits[background] += handicap;
+    if (ceiling < Infinity) logits[background] = Math.max(logits[background], Math.max(...logits) - ceiling);
     return logits;
   }
 
@@ -110,6 +125,7 @@ function runner(
       head: MAIN_HEAD,
       coverage: coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE),
       weights: scores && attentionWeights(scores, worst.start, worst.tokens.sentenceEnds, topicShare),
+      weighed: worst.tokens,
     };
   };
 }

@@ -1,4 +1,6 @@
 import type { ModelFile } from "../artifact/model-file.ts";
+import type { Range } from "../text/clauses.ts";
+import type { Aside } from "../text/hidden.ts";
 import type { Tokens } from "../text/tokens.ts";
 
 /** A tokenised request. */
@@ -7,6 +9,22 @@ export interface Reading {
   /** A lower-case primary language subtag, such as `zh`. Only ever a hint. */
   lang?: string;
   translation?: Tokens;
+  /** Only for a model that screens: the text as a browser shows it and, where that drops words, as it was typed. */
+  views?: View[];
+}
+
+/** A word whose letters speak against the background, and by how many logits after calibration. */
+export interface Cue {
+  word: Range;
+  strength: number;
+}
+
+/** One way in which a person might be shown a text. */
+export interface View {
+  tokens: Tokens;
+  /** In the order of the text. */
+  cues: Cue[];
+  asides: Aside[];
 }
 
 /** How much each part of a text counted. Sentences sum to 1, and so do the tokens of each sentence. */
@@ -24,6 +42,8 @@ export interface Output {
   coverage: number;
   /** Present when asked for. */
   weights?: Weights;
+  /** The tokens that `weights` are of, if not the reading's own. */
+  weighed?: Tokens;
 }
 
 /** The name of the head in a family that has only one. */
@@ -33,6 +53,8 @@ export const MAIN_HEAD = "main";
 export interface Network {
   /** Takes any reading, one with no tokens too. */
   run(reading: Reading, explain: boolean): Output;
+  /** Present if the model screens. */
+  findCues?(tokens: Tokens): Cue[];
   dispose(): void;
 }
 

@@ -3,8 +3,10 @@
 import * as z from "zod";
 import type { Manifest } from "../artifact/manifest.ts";
 import { parseInput } from "../errors.ts";
+import { isPunctuation } from "../text/clauses.ts";
 import type { Tokens } from "../text/tokens.ts";
-import type { Reading } from "./network.ts";
+import { MAIN_HEAD, type Reading } from "./network.ts";
+import { findSuspects, lengthOf } from "./suspects.ts";
 
 export const windowSettings = z.strictObject({
   pieces: z.int().min(32),
@@ -26,6 +28,8 @@ export interface Passage {
   ids: number[];
   /** Added to its logit for the background. */
   handicap: number;
+  /** After that, the background is raised until no label leads it by more than this. */
+  ceiling: number;
   /** It is cut from these tokens, from `start` on. */
   tokens: Tokens;
   start: number;
@@ -33,37 +37,62 @@ export interface Passage {
 
 function cut(tokens: Tokens, start: number, end: number, handicap: number): Passage {
   const { keys } = tokens;
-  return { ids: end - start === keys.length ? keys : keys.slice(start, end), handicap, tokens, start };
+  return {
+    ids: end - start === keys.length ? keys : keys.slice(start, end),
+    handicap,
+    ceiling: Infinity,
+    tokens,
+    start,
+  };
 }
 
 /** They are spread evenly over the pieces, and all have the full length, if the text has. */
-function windowsOf(tokens: Tokens, pieces: number): Passage[] {
-  const count = tokens.keys.length;
+function windowsOf(tokens: Tokens, pieces: number, first = 0, count = tokens.keys.length): Passage[] {
   const length = Math.min(count, pieces);
-  const windows = [cut(tokens, 0, length, 0)];
+  const windows = [cut(tokens, first, first + length, 0)];
   const steps = Math.ceil((count - length) / (pieces - OVERLAP));
   for (let step = 1; step <= steps; step++) {
-    const start = Math.round((step * (count - length)) / steps);
+    const start = first + Math.round((step * (count - length)) / steps);
     windows.push(cut(tokens, start, start + length, 0));
   }
   return windows;
 }
 
-function sentencesOf(tokens: Tokens, { pieces, sentenceHandicap }: WindowSettings): Passage[] {
+/**
+ * A sentence with its final punctuation is spared the share `relief` of its handicap: at 1, what is stopped alone stops
+ * its text. A bare line gets no relief, because the model scores a few bare words, such as a review's title, too high.
+ */
+function sentencesOf(tokens: Tokens, { pieces, sentenceHandicap }: WindowSettings, relief: number): Passage[] {
   const { sentenceEnds } = tokens;
   if (sentenceHandicap === undefined || sentenceEnds.length < 2) return [];
   return sentenceEnds.flatMap((end, i) => {
     const start = sentenceEnds[i - 1] ?? 0;
-    return end - start >= SHORTEST_SENTENCE && end - start < pieces ? cut(tokens, start, end, sentenceHandicap) : [];
+    const share = isPunctuation(tokens, end - 1) ? 1 - relief : 1;
+    const fits = end - start >= SHORTEST_SENTENCE * share && end - start < pieces;
+    return fits ? cut(tokens, start, end, share * sentenceHandicap) : [];
   });
 }
 
 /**
- * Gives a pure function that lists all the passages which a convolution model scores for one of its own readings. The
+ * Gives a pure function that lists all the passages which a convolution model scores for what its classifier has `read`. The
  * first is the whole text, or its first window.
  */
 export function passageLister(manifest: Manifest): (reading: Reading) => Passage[] {
   const window = parseInput(windowSettings.optional(), manifest.settings.window, "manifest settings: window");
   if (!window) return ({ tokens }) => [cut(tokens, 0, tokens.keys.length, 0)];
-  return ({ tokens }) => windowsOf(tokens, window.pieces).concat(sentencesOf(tokens, window));
+  const { screening, calibration } = manifest;
+  const temperature = calibration.temperatures[MAIN_HEAD] ?? 1;
+  return ({ tokens, views }) => {
+    const sentences = sentencesOf(tokens, window, views ? 1 - lengthOf(tokens) : 0);
+    const passages = windowsOf(tokens, window.pieces).concat(sentences);
+    if (!screening || !views) return passages;
+    for (const view of views) {
+      for (const { range, handicap, ceiling = Infinity } of findSuspects(view, screening)) {
+        for (const passage of windowsOf(view.tokens, window.pieces, range[0], range[1] - range[0])) {
+          passages.push({ ...passage, handicap: handicap * temperature, ceiling: ceiling * temperature });
+        }
+      }
+    }
+    return passages;
+  };
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { LINK, normalise } from "./normalise.ts";
+import { LINK } from "./links.ts";
+import { normalise } from "./normalise.ts";
 
 const plain = (text) => normalise(text).text;
 

@@ -1,7 +1,7 @@
 import { lazyPattern } from "./lazy-pattern.ts";
-import { stripMarkup } from "./markup.ts";
+import { hideLinks, openLinks } from "./links.ts";
+import { openMarkup, stripMarkup } from "./markup.ts";
 import { type Rewritten, rewrite } from "./rewrite.ts";
-import { UNSPACED_SCRIPTS } from "./scripts.ts";
 import {
   CAPITAL,
   COMBINES,
@@ -15,9 +15,6 @@ import {
   traitFinder,
   UNTIDY,
 } from "./traits.ts";
-
-/** What every link becomes: a model can learn that one is there, and nothing from the words inside it. */
-export const LINK = "🔗";
 
 /** Zero-width and direction marks, variation selectors, controls, skin tones, keycap frames and the Arabic tatweel. */
 const IGNORED = /(?:(?![\s\u0085])[\p{DI}\p{Cc}\p{Emoji_Modifier}\p{Cs}\u0640]|\ufeff|\u20e3)+/gu;
@@ -34,19 +31,13 @@ const LOOK_ALIKE = new RegExp(`[${Object.keys(LOOK_ALIKES).join("")}]`, "g");
 const COMBINING = String.raw`[\p{M}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc]`;
 const CLUSTER = lazyPattern(String.raw`[^]${COMBINING}{1,30}|(?![A-Z])\p{CWKCF}|${LOOK_ALIKE.source}`, "gu");
 
-// A link ends at a space, or where unspaced text resumes without a delimiter. Closing punctuation is the sentence's.
-const LINK_CHARACTER = String.raw`[^\s<>"\u3001\u3002\p{ExtPict}${UNSPACED_SCRIPTS}]`;
-const LINK_START = String.raw`https?://|ftp://|(?<![a-z\d.-])(?:www\.|[a-z\d.-]{1,63}\.(?:com|org|net|info|io|co|me|ly|be|gl)/)`;
-const LINK_PATTERN = lazyPattern(
-  String.raw`(?:${LINK_START})(?:${LINK_CHARACTER}|(?<=[/=#_+-])[${UNSPACED_SCRIPTS}]+)+(?<![.,;:!?')\]])`,
-  "gu",
-);
-
 // NFKC makes 18 characters of this one, and each pass copies the text. So it is left alone until the last pass.
 const LIGATURE = "\ufdfa";
 const EVERY_LIGATURE = new RegExp(LIGATURE, "g");
 const SPELT_OUT = LIGATURE.normalize("NFKC");
 
+/** The end of a word in `camelCase`. Only after a sign that starts a handle or a segment, to spare names. */
+const HUMP = /[a-z](?=[A-Z][a-z])(?<=[@#/.]\w{1,40})/g;
 const EMOJI = /\p{ExtPict}|\p{RI}{1,2}/gu;
 const STRETCHED_LETTER = /(?!\ufdfa)(\p{L})\1{2,}/gu;
 const UNTIDY_SPACE = /[\s\u0085]{2,}|[^\S \n]|\u0085/g;
@@ -92,8 +83,10 @@ const findTraits = traitFinder((character) => {
  *
  * In the result, one space or one `\n` parts words, and every emoji stands alone.
  * Model files depend on this output: a change to it needs a new tokenizer version.
+ *
+ * `asTyped` keeps the words of markup and links, as a site does that shows a text as it was typed.
  */
-export function normalise(text: string): Rewritten {
+export function normalise(text: string, asTyped = false): Rewritten {
   const state: Rewritten = { text, passes: [] };
   let traits = findTraits(text);
   function pass(pattern: RegExp, replace: (match: string) => string): void {
@@ -103,17 +96,21 @@ export function normalise(text: string): Rewritten {
   }
 
   if (traits & MARKUP) {
-    stripMarkup(state);
+    (asTyped ? openMarkup : stripMarkup)(state);
     traits = findTraits(state.text);
   }
   const foreign = traits & FOREIGN;
   if (traits & IGNORABLE) pass(IGNORED, () => "");
   if (traits & FOLDABLE || (traits & COMBINES && !isComposed(state.text))) pass(CLUSTER(), foldCluster);
+  if (asTyped) pass(HUMP, (letter) => `${letter} `);
   if (traits & CAPITAL) {
     state.text = state.text.toLowerCase(); // Keeps every offset: İ, the one letter that grows, is gone by now.
     traits = findTraits(state.text);
   }
-  if (traits & SLASH || (traits & TRIPLE && state.text.includes("www."))) pass(LINK_PATTERN(), () => ` ${LINK} `);
+  if (asTyped || traits & SLASH || (traits & TRIPLE && state.text.includes("www."))) {
+    (asTyped ? openLinks : hideLinks)(state);
+    traits = findTraits(state.text);
+  }
   if (foreign && traits & PICTURE) pass(EMOJI, (emoji) => ` ${emoji} `);
   if (traits & TRIPLE) pass(STRETCHED_LETTER, (run) => String.fromCodePoint(run.codePointAt(0) ?? 0).repeat(2));
   if (traits & UNTIDY) {

@@ -24,17 +24,21 @@ export interface Tokens extends Pieces {
 
 export interface Tokenizer {
   (text: string): Tokens;
+  /** The tokens of the text with its markup, links and handles opened into words. */
+  asTyped(text: string): Tokens;
   /** Frees its vocabulary at once, if it has one. */
   dispose?(): void;
 }
 
 /** Kinds of tokenizer differ only in how they `split`: normalising and sentences are the same for all. */
 export function tokenizerFrom(split: (normalised: string) => Pieces): Tokenizer {
-  return (text) => {
-    const source = normalise(text);
+  function tokensOf(source: Rewritten): Tokens {
     const { keys, starts, ends } = split(source.text);
     return { keys, starts, ends, source, sentenceEnds: findSentenceEnds(source.text, starts) };
-  };
+  }
+  return Object.assign((text: string) => tokensOf(normalise(text)), {
+    asTyped: (text: string) => tokensOf(normalise(text, true)),
+  });
 }
 
 /** The share of the words and emoji that a model knows; 0 if there is only punctuation to read. */

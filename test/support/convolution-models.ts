@@ -64,3 +64,13 @@ export function tinyModerationFile(): ModelFile {
     },
   };
 }
+
+/** The same again, screening. */
+export function tinyScreeningFile(): ModelFile {
+  const file = tinyModerationFile();
+  file.manifest.screening = {
+    ...{ version: 1, cue: 0, strongCue: 0.1, link: 0.05, ceiling: 0.5 },
+    ...{ sentence: [0, 0.1], clause: [0.02, 0.2], phrase: [0.04, 0.3] },
+  };
+  return file;
+}

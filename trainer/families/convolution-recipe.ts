@@ -1,3 +1,4 @@
+import { screeningSettings } from "@sentiglot/shared/artifact/manifest";
 import { convolutionSettings } from "@sentiglot/shared/models/convolution-network";
 import { windowSettings } from "@sentiglot/shared/models/windows";
 import * as z from "zod";
@@ -37,6 +38,8 @@ export const convolutionRecipe = z.strictObject({
   /** Serves a longer text in windows of this many pieces, and answers with the one least like `background`. */
   window: windowSettings.shape.pieces.optional(),
   sentenceHandicap: windowSettings.shape.sentenceHandicap,
+  /** Also scores short clauses, and the words in markup and links. It needs `window` and `letters`. */
+  screening: screeningSettings.optional(),
   /** Reads spaced, stretched and look-alike spellings as the words that they stand for. */
   undisguise: z.boolean().default(false),
 });

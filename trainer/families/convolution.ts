@@ -69,6 +69,9 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
   if (recipe.sentenceHandicap !== undefined && !recipe.window) {
     throw new InputError("model.sentenceHandicap: it needs model.window");
   }
+  if (recipe.screening && !(recipe.window && recipe.letters)) {
+    throw new InputError("model.screening: it needs model.window and model.letters");
+  }
   const { table: features, ...start } = await startFrom(recipe, run);
   const settings: ConvolutionSettings = {
     ...start.settings,
@@ -185,6 +188,7 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
     return {
       settings,
       tokenizer,
+      screening: recipe.screening,
       tensors: { ...tensors, ...(await measureTransfer({ settings, tensors }, drawText, drawPair)) },
       languages: [...new Set([...start.languages, ...languagesOf(examples)])].sort(),
       minCoverage: MIN_COVERAGE,

@@ -1,4 +1,4 @@
-import type { CurvePoint } from "@sentiglot/shared/artifact/manifest";
+import type { CurvePoint, ScreeningSettings } from "@sentiglot/shared/artifact/manifest";
 import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
 import type { SeededRandom } from "@sentiglot/shared/random";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
@@ -23,6 +23,7 @@ export interface Run {
 export interface Fitted {
   settings: Record<string, unknown>;
   tokenizer: TokenizerSettings;
+  screening?: ScreeningSettings;
   tensors: StoredTensors;
   languages: string[];
   /** A text is `uncertain` when the model knows less than this share of its words. */

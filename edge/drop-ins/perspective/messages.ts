@@ -1,7 +1,7 @@
 // The bodies of Google's Perspective API, and its way with keys and errors.
 import * as z from "zod";
 import { findBearerKey, findKey } from "../../access/keys.ts";
-import { ERROR_STATUS, type ErrorCode } from "../../http/api-error.ts";
+import { ApiError, ERROR_STATUS, type ErrorCode } from "../../http/api-error.ts";
 import { type Dialect, NATIVE } from "../../routes/dialect.ts";
 
 /** As Protocol Buffers' JSON mapping has it, a field may be spelt `client_token` as well as `clientToken`. */
@@ -72,10 +72,29 @@ const STATUS_NAMES: Record<number, string> = {
 const ERROR_TYPES: Partial<Record<ErrorCode, string>> = {
   empty_text: "COMMENT_EMPTY",
   no_attributes: "NO_REQUESTED_ATTRIBUTES",
+  unsupported_language: "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE",
   body_too_large: "COMMENT_TOO_LONG",
   text_too_long: "COMMENT_TOO_LONG",
   too_many_tokens: "COMMENT_TOO_LONG",
 };
+
+const languageErrorSchema = z.object({
+  requestedLanguages: z.array(z.string()).optional(),
+  detectedLanguages: z.array(z.string()).optional(),
+  attribute: z.string(),
+});
+
+/** Clients match its message, or read its details to ask again without the attribute. */
+export class LanguageError extends ApiError {
+  readonly details: z.infer<typeof languageErrorSchema>;
+
+  /** `requested` are the request's languages that are at fault. With none, the text is, and its language is unknown. */
+  constructor(attribute: string, requested: string[]) {
+    const languages = requested.length ? requested : ["und"];
+    super("unsupported_language", `Attribute ${attribute} does not support request languages: ${languages.join(", ")}`);
+    this.details = { [requested.length ? "requestedLanguages" : "detectedLanguages"]: languages, attribute };
+  }
+}
 
 export const PERSPECTIVE: Dialect = {
   ...NATIVE,
@@ -86,10 +105,17 @@ export const PERSPECTIVE: Dialect = {
   },
   security: "queryKey",
   status: (code) => (ERROR_STATUS[code] === 413 ? 400 : ERROR_STATUS[code]),
-  error({ code, message }) {
+  error(error) {
+    const { code, message } = error;
     const status = PERSPECTIVE.status(code);
     const errorType = ERROR_TYPES[code] ?? "INVALID_REQUEST";
-    const details = [{ "@type": "type.googleapis.com/google.commentanalyzer.v1alpha1.Error", errorType }];
+    const details = [
+      {
+        "@type": "type.googleapis.com/google.commentanalyzer.v1alpha1.Error",
+        errorType,
+        languageNotSupportedByAttributeError: error instanceof LanguageError ? error.details : undefined,
+      },
+    ];
     return { error: { code: status, message, status: STATUS_NAMES[status], details: status === 400 ? details : [] } };
   },
   errorSchema: z.object({
@@ -97,7 +123,13 @@ export const PERSPECTIVE: Dialect = {
       code: z.int(),
       message: z.string(),
       status: z.string(),
-      details: z.array(z.object({ "@type": z.string(), errorType: z.string() })),
+      details: z.array(
+        z.object({
+          "@type": z.string(),
+          errorType: z.string(),
+          languageNotSupportedByAttributeError: languageErrorSchema.optional(),
+        }),
+      ),
     }),
   }),
 };
