@@ -11,5 +11,6 @@ export { matMul, sparseMatMul, transpose } from "./matmul/kernel.as";
 export { ngramLogits } from "./ngram-logits/kernel.as";
 export { selfAttention } from "./transformer-encoder/attention.as";
 export { int4Dense } from "./transformer-encoder/dense.as";
+export { gelu } from "./transformer-encoder/gelu.as";
 export { addAndNorm } from "./transformer-encoder/norm.as";
 export { word2vecDocument } from "./word2vec/kernel.as";

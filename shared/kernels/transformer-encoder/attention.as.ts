@@ -1,5 +1,5 @@
 import { matMul } from "../matmul/kernel.as";
-import { at, copy } from "../wasm/simd.as";
+import { at, copy, horner } from "../wasm/simd.as";
 
 /** 2^x for x ≤ 0, within 0.00001 of its value: 2 to the nearest integer, times a polynomial in the rest. */
 function exp2(value: v128): v128 {
@@ -9,10 +9,8 @@ function exp2(value: v128): v128 {
   const shift = f32x4.splat(12582912);
   const shifted = f32x4.add(x, shift);
   const rest = f32x4.sub(x, f32x4.sub(shifted, shift));
-  let power = f32x4.add(f32x4.mul(rest, f32x4.splat(0.0095701)), f32x4.splat(0.0559179));
-  power = f32x4.add(f32x4.mul(power, rest), f32x4.splat(0.2402474));
-  power = f32x4.add(f32x4.mul(power, rest), f32x4.splat(0.6931218));
-  power = f32x4.add(f32x4.mul(power, rest), f32x4.splat(0.9999993));
+  const high = horner(horner(f32x4.splat(0.0095701), rest, 0.0559179), rest, 0.2402474);
+  const power = horner(horner(high, rest, 0.6931218), rest, 0.9999993);
   return i32x4.add(power, i32x4.shl(shifted, 23));
 }
 

@@ -3,7 +3,7 @@
 // WASM's widest multiply is `i32x4.dot_i16x8_s`, of eight 16-bit lanes. Each lane here holds the weights of two
 // outputs, as 4096 × high + low, so one instruction does the work of two. The two sums come apart again because
 // each group of 32 inputs is rounded to integers so small that the low sum cannot leave its 12 bits.
-import { at, sumLanes, tanh } from "../wasm/simd.as";
+import { at, clamp, sumLanes } from "../wasm/simd.as";
 
 @unmanaged
 export class Int4Dense {
@@ -76,14 +76,6 @@ function addSums(sums: usize, steps: usize, low: usize, high: usize, both: v128,
   addField(sums + high, steps + high, both, unit);
 }
 
-function addToken(sums: usize, steps: usize, group: usize, s0: v128, s1: v128, s2: v128, s3: v128): void {
-  const unit = v128.load32_splat(group, 64);
-  addSums(sums, steps, 0, 48, s0, unit);
-  addSums(sums, steps, 32, 16, s1, unit);
-  addSums(sums, steps, 64, 112, s2, unit);
-  addSums(sums, steps, 96, 80, s3, unit);
-}
-
 /** One tile by two tokens. With the six vectors that a step loads, that fills x86's registers. */
 function multiply(sums: usize, panel: usize, groups: usize): void {
   let a0 = v128.load32_splat(groups, 68);
@@ -114,33 +106,33 @@ function multiply(sums: usize, panel: usize, groups: usize): void {
     pair += 4;
     panel += 64;
   } while (panel !== steps);
-  addToken(sums, steps, groups, a0, a1, a2, a3);
-  addToken(sums + SUMS_BYTES, steps, groups + GROUP_BYTES, b0, b1, b2, b3);
-}
-
-/** x Φ(x), within 0.0005 (Hendrycks and Gimpel, 2016). */
-function gelu(x: v128): v128 {
-  const inner = f32x4.mul(x, f32x4.add(f32x4.mul(f32x4.mul(x, x), f32x4.splat(0.0356774)), f32x4.splat(0.7978846)));
-  const half = f32x4.mul(x, f32x4.splat(0.5));
-  return f32x4.add(half, f32x4.mul(half, tanh(inner)));
+  // Written out, since a function of four vectors would be too long to be inlined.
+  let unit = v128.load32_splat(groups, 64);
+  addSums(sums, steps, 0, 48, a0, unit);
+  addSums(sums, steps, 32, 16, a1, unit);
+  addSums(sums, steps, 64, 112, a2, unit);
+  addSums(sums, steps, 96, 80, a3, unit);
+  unit = v128.load32_splat(groups, GROUP_BYTES + 64);
+  addSums(sums + SUMS_BYTES, steps, 0, 48, b0, unit);
+  addSums(sums + SUMS_BYTES, steps, 32, 16, b1, unit);
+  addSums(sums + SUMS_BYTES, steps, 64, 112, b2, unit);
+  addSums(sums + SUMS_BYTES, steps, 96, 80, b3, unit);
 }
 
 /** Writes a tile's 32 outputs, from `first` on, for every token. */
-function finish(y: usize, layer: Int4Dense, first: i32, sums: usize, tokens: i32, activate: bool): void {
+function finish(y: usize, layer: Int4Dense, first: i32, sums: usize, tokens: i32): void {
   const stride = at(0, layer.outputs);
   for (let i = 0; i < 32; i += 4) {
     const scale = v128.load(at(layer.scales, first + i));
     const bias = v128.load(at(layer.bias, first + i));
     for (let t = 0, from = at(sums, i), to = at(y, first + i); t < tokens; t++, from += SUMS_BYTES, to += stride) {
-      let value = f32x4.add(f32x4.mul(v128.load(from), scale), bias);
-      value = f32x4.pmax(f32x4.pmin(value, f32x4.splat(LARGEST_OUTPUT)), f32x4.splat(-LARGEST_OUTPUT));
-      v128.store(to, activate ? gelu(value) : value);
+      v128.store(to, clamp(f32x4.add(f32x4.mul(v128.load(from), scale), bias), LARGEST_OUTPUT));
     }
   }
 }
 
-/** y [tokens, outputs] = x [tokens, inputs] · Wᵀ + bias, through GELU if `activate`. `y` may be `x`. */
-export function int4Dense(y: usize, x: usize, layer: Int4Dense, tokens: i32, activate: bool, scratch: usize): void {
+/** y [tokens, outputs] = x [tokens, inputs] · Wᵀ + bias. `y` may be `x`. */
+export function int4Dense(y: usize, x: usize, layer: Int4Dense, tokens: i32, scratch: usize): void {
   const even = (tokens + 1) & ~1;
   const panel = scratch;
   const sums = panel + PANEL_BYTES;
@@ -162,6 +154,6 @@ export function int4Dense(y: usize, x: usize, layer: Int4Dense, tokens: i32, act
         for (let to = sums; to < rounded; to += 2 * SUMS_BYTES, groups += 2 * GROUP_BYTES) multiply(to, panel, groups);
       }
     }
-    finish(y, layer, first, sums, tokens, activate);
+    finish(y, layer, first, sums, tokens);
   }
 }

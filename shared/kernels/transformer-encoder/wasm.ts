@@ -103,12 +103,13 @@ export function runEncoder<Result>(
     // A call for each step lets a cold isolate move to optimised code within its first text.
     kernels.addAndNorm(x, positions, norm.gain, norm.bias, tokens, size);
     for (const { qkv, mix, mixNorm, up, down, downNorm } of layers) {
-      kernels.int4Dense(wide, x, qkv, tokens, 0, scratch);
+      kernels.int4Dense(wide, x, qkv, tokens, scratch);
       kernels.selfAttention(y, wide, tokens, size, size / heads, scratch);
-      kernels.int4Dense(y, y, mix, tokens, 0, scratch);
+      kernels.int4Dense(y, y, mix, tokens, scratch);
       kernels.addAndNorm(x, y, mixNorm.gain, mixNorm.bias, tokens, size);
-      kernels.int4Dense(wide, x, up, tokens, 1, scratch);
-      kernels.int4Dense(y, wide, down, tokens, 0, scratch);
+      kernels.int4Dense(wide, x, up, tokens, scratch);
+      kernels.gelu(wide, tokens * inner);
+      kernels.int4Dense(y, wide, down, tokens, scratch);
       kernels.addAndNorm(x, y, downNorm.gain, downNorm.bias, tokens, size);
     }
     return read(states);

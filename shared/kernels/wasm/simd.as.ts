@@ -54,13 +54,18 @@ export function dot(x: usize, y: usize, count: i32): f32 {
   return sum;
 }
 
-function horner(sum: v128, x: v128, coefficient: f32): v128 {
+/** To the range from −`limit` to `limit`. */
+export function clamp(x: v128, limit: f32): v128 {
+  return f32x4.pmax(f32x4.pmin(x, f32x4.splat(limit)), f32x4.splat(-limit));
+}
+
+export function horner(sum: v128, x: v128, coefficient: f32): v128 {
   return f32x4.add(f32x4.mul(sum, x), f32x4.splat(coefficient));
 }
 
 /** Lambert's continued fraction to nine terms, which is within 1e-5 everywhere once clamped. */
 export function tanh(value: v128): v128 {
-  const x = f32x4.pmax(f32x4.pmin(value, f32x4.splat(6.29)), f32x4.splat(-6.29));
+  const x = clamp(value, 6.29);
   const s = f32x4.mul(x, x);
   const above = horner(horner(horner(f32x4.add(s, f32x4.splat(990)), s, 135135), s, 4729725), s, 34459425);
   const below = horner(horner(horner(horner(f32x4.splat(45), s, 13860), s, 945945), s, 16216200), s, 34459425);
