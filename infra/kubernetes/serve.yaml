@@ -43,8 +43,8 @@ spec:
             preStop: { sleep: { seconds: 5 } }
           # A process uses one core for short texts, so more load takes more replicas.
           resources:
-            requests: { cpu: 500m, memory: 512Mi }
-            limits: { memory: 512Mi }
+            requests: { cpu: 500m, memory: 1Gi }
+            limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
