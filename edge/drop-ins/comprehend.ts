@@ -8,11 +8,11 @@ import type { Call } from "../http/call.ts";
 import { checkText, validate } from "../http/request.ts";
 import { comprehendNeed, useNeeded } from "../policy/needs.ts";
 import { SENTIMENTS } from "../policy/policy-file.ts";
+import { cannotRead } from "../policy/unreadable.ts";
 import { answerEach, uncheckedItems } from "../routes/batch.ts";
 import { classifyAll } from "../routes/classify.ts";
 import type { Dialect } from "../routes/dialect.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
-import { cannotRead } from "./unreadable.ts";
 
 type Sentiment = (typeof SENTIMENTS)[number];
 

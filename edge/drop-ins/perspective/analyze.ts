@@ -2,9 +2,9 @@ import type { Classification } from "@sentiglot/shared/classifier";
 import { isUnlisted } from "@sentiglot/shared/text/language";
 import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";
+import { cannotRead } from "../../policy/unreadable.ts";
 import { classifyAll } from "../../routes/classify.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../../routes/route.ts";
-import { cannotRead } from "../unreadable.ts";
 import { askedAttributes } from "./attributes.ts";
 import {
   type AnalyzeReply,
