@@ -1,12 +1,11 @@
 import { InputError } from "@sentiglot/shared/errors";
 import { type ColumnOptions, type Columns, findColumns, findVerdict } from "./columns.ts";
-import { type Cells, isBlank, isObject } from "./formats/batch.ts";
 import { readBatches } from "./formats/formats.ts";
 import { labelKey, tidyLabel } from "./labels.ts";
 import { languageTag } from "./languages.ts";
 import { fileName, lineError, quote, quoteAll } from "./messages.ts";
 import type { ReadOptions, Row } from "./row.ts";
-import { cellText, isMissing, isScalar } from "./values.ts";
+import { type Cells, cellText, isBlank, isMissing, isObject, isScalar } from "./values.ts";
 
 /** A row beside all the cells that it came from. */
 export interface WholeRow extends Cells {

@@ -1,11 +1,32 @@
-// Cells as text, whatever type their format gave them.
-import { isBlank } from "./formats/batch.ts";
+// Cells, whatever type their format gave them.
+
+/** A row as its format holds it, before any column has a meaning. */
+export interface Cells {
+  line: number;
+  /** In the order of the batch's `names`. */
+  values: unknown[];
+}
+
+/** Every format yields these. Rows come some at a time, since a turn of the event loop for each would be slow. */
+export interface Batch {
+  /** The columns so far. In JSON, a later batch may add to them. */
+  names: string[];
+  rows: Cells[];
+}
 
 /** What a spreadsheet or a data frame writes where it has lost a value. */
 const LOST_VALUE = /^\s*(#(N\/A|NAME\?|VALUE!|REF!|DIV\/0!|NUM!|NULL!|ERROR!|SPILL!)|NaN)\s*$/;
 
 /** The midnight of a bare date, and the day on which Excel puts a bare time. */
 const UNSAID = /T00:00:00\.000Z$|^1899-12-30T/;
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && !/[^\s\0]/.test(value));
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
 
 export function isMissing(value: unknown): boolean {
   return isBlank(value) || Number.isNaN(value) || (typeof value === "string" && LOST_VALUE.test(value));

@@ -1,10 +1,10 @@
 import type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier";
 import { InputError } from "@sentiglot/shared/errors";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { isBlank } from "../data/formats/batch.ts";
 import { fileName, lineError, quoteAll } from "../data/messages.ts";
 import { NO_TEXT, readWholeRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
+import { isBlank } from "../data/values.ts";
 import { type Progress, SILENT } from "../progress.ts";
 
 /** Every `count`th row, from row number `index`. Shard 0 is shard `count`, so shards may be numbered from 0 or from 1. */

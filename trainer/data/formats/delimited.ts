@@ -6,7 +6,7 @@ import { columnKey, isCompanionName, isTextName } from "../columns.ts";
 import { MAX_COLUMNS, MAX_ROW_CHARACTERS } from "../limits.ts";
 import { lineError } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
-import { type Batch, type Cells, isBlank } from "./batch.ts";
+import { type Batch, type Cells, isBlank } from "../values.ts";
 import { bestHeader, byPosition, dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 import { fenceRemedy, rowTooLong, type Text } from "./lines.ts";
 import { checkQuotes, openQuote, unpadded } from "./quotes.ts";

@@ -6,7 +6,7 @@ import { decode } from "../decode.ts";
 import { MAX_ROW_CHARACTERS } from "../limits.ts";
 import { peek } from "../peek.ts";
 import type { InputFormat, ReadOptions } from "../row.ts";
-import type { Batch } from "./batch.ts";
+import type { Batch } from "../values.ts";
 import { looksDelimited, mayBeHeader, readDelimited } from "./delimited.ts";
 import { readJson, readJsonLines } from "./json.ts";
 import { looksLikeFastText, readFastText, readLines, type Text } from "./lines.ts";

@@ -3,7 +3,7 @@ import { InputError } from "@sentiglot/shared/errors";
 import { type ColumnOptions, columnKey, isCompanionName, isTextName } from "../columns.ts";
 import { quote, quoteAll } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
-import { type Cells, isBlank } from "./batch.ts";
+import { type Cells, isBlank } from "../values.ts";
 
 /** How many rows that are not empty are searched for the header. */
 export const TOP_ROWS = 20;

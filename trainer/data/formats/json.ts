@@ -4,7 +4,7 @@ import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { type ColumnOptions, isTextName } from "../columns.ts";
 import { MAX_BUFFERED_BYTES, MAX_COLUMNS, mebibytes } from "../limits.ts";
 import { escapeControls, lineError, quote } from "../messages.ts";
-import { type Batch, isObject } from "./batch.ts";
+import { type Batch, isObject } from "../values.ts";
 import { fenceRemedy, splitLines, type Text } from "./lines.ts";
 
 interface Item {

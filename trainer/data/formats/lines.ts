@@ -2,7 +2,7 @@
 import type { InputError } from "@sentiglot/shared/errors";
 import { MAX_ROW_CHARACTERS } from "../limits.ts";
 import { lineError } from "../messages.ts";
-import { type Batch, isBlank } from "./batch.ts";
+import { type Batch, isBlank } from "../values.ts";
 
 /** A decoded file. */
 export interface Text {

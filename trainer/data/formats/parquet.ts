@@ -9,7 +9,7 @@ import { type FileMetaData, parquetSchema, type RowGroup } from "hyparquet";
 import { type Bytes, bufferBytes } from "../bytes.ts";
 import { MAX_CELLS, MAX_UNPACKED_BYTES, MIB, mebibytes } from "../limits.ts";
 import { escapeControls } from "../messages.ts";
-import type { Batch } from "./batch.ts";
+import type { Batch } from "../values.ts";
 
 /** Of CPU time, which a busy machine does not use up. A row group gets more by its size. */
 const STALL_SECONDS = 3;

@@ -1,7 +1,7 @@
 // Delimited text is parsed with relaxed rules for quotes. These checks catch where that would misread it.
 import type { InputError } from "@sentiglot/shared/errors";
 import { lineError } from "../messages.ts";
-import type { Cells } from "./batch.ts";
+import type { Cells } from "../values.ts";
 
 interface Layout {
   names: string[];

@@ -7,7 +7,7 @@ import { columnKey } from "../columns.ts";
 import { MAX_CELLS, MAX_UNPACKED_BYTES, mebibytes } from "../limits.ts";
 import { escapeControls, quote, quoteAll } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";
-import { type Batch, type Cells, isBlank } from "./batch.ts";
+import { type Batch, type Cells, isBlank } from "../values.ts";
 import { dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 
 const REMEDY = "Save the sheet as CSV";
