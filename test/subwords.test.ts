@@ -1,13 +1,12 @@
 // The base's tokenizer, on its real vocabulary, against Hugging Face's unigram model and against itself in workerd.
 import { readFileSync } from "node:fs";
-import { Tokenizer } from "@huggingface/tokenizers";
 import { byPieceId, listPieces, storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
-import { UNSPACED_SCRIPTS } from "@sentiglot/shared/text/scripts";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import { readBase } from "@sentiglot/trainer/base/bundled";
 import { packageFile } from "@sentiglot/trainer/package-files";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { fuseUnknown, referenceUnigram } from "./support/unigram.ts";
 import { startWorkerd } from "./support/workerd.ts";
 
 const { manifest, tensors } = await readBase();
@@ -28,31 +27,11 @@ const TEXTS = [
   ],
 ];
 
-// Normalised text holds no control characters, so one can stand for the word-start marker.
-const MARKER = "\u0001";
-const reference = new Tokenizer(
-  {
-    model: {
-      type: "Unigram",
-      unk_id: 0,
-      vocab: [["<unk>", -345], ...pieces.map(({ text, cost }) => [text.replace(" ", MARKER), -cost])],
-    },
-    pre_tokenizer: { type: "WhitespaceSplit" },
-    ...{ normalizer: null, post_processor: null, decoder: null, added_tokens: [] },
-  },
-  {},
-);
-const SPACED = String.raw`(?![${UNSPACED_SCRIPTS}\p{ExtPict}])[\p{L}\p{N}]`;
-const WORD_START = new RegExp(String.raw`(?<!${SPACED}|\p{M})(?=${SPACED})`, "gu");
-const loneMarker = pieces.findIndex(({ text }) => text === " ") + 1;
-
-/** The reference makes one token of a run of unknown characters. */
-const fuseUnknown = (ids) => ids.filter((id, i) => id !== 0 || ids[i - 1] !== 0);
+const reference = referenceUnigram(pieces);
 
 function expectAgreement(text) {
   const { keys, source } = tokenise(text);
-  const { ids } = reference.encode(source.text.replace(WORD_START, MARKER));
-  expect(fuseUnknown(keys), text).toEqual(fuseUnknown(ids.map((id) => id ?? 0).filter((id) => id !== loneMarker)));
+  expect(fuseUnknown(keys), text).toEqual(reference(source.text));
 }
 
 it("agrees with the reference on sentences in forty languages", () => {

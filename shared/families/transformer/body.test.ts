@@ -1,0 +1,91 @@
+// base/golden.py wrote the files of golden/: a body with layers of 4 and of 8 bits, and PyTorch's states on it.
+import { readFileSync } from "node:fs";
+import * as tf from "@tensorflow/tfjs-core";
+import { describe, expect, it } from "vitest";
+import { startWorkerd } from "../../../test/support/workerd.ts";
+import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
+import { readSafetensors } from "../../artifact/safetensors.ts";
+import { leaveToCollector } from "../../free-buffer.ts";
+import { heapBytes } from "../../kernels/wasm/heap.ts";
+import { loadBody } from "./body.ts";
+import { encodeTokens, toFloatEncoder } from "./forward.ts";
+import { loadTable } from "./table.ts";
+import { takeEncoder } from "./weights.ts";
+
+await startWasmOnNode();
+
+const golden = (name) => readFileSync(new URL(`golden/${name}.safetensors`, import.meta.url));
+const { metadata, tensors } = readSafetensors(golden("body"));
+const settings = JSON.parse(metadata.settings);
+const pytorch = readSafetensors(golden("pytorch")).tensors;
+const body = loadBody(settings, tensors);
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const relativeError = (found, expected) =>
+  Math.hypot(...expected.map((value, i) => value - found[i])) / Math.hypot(...expected);
+
+describe.each([0, 1, 7, 32])("on %d pieces", (length) => {
+  const ids = [...pytorch[`${length}.ids`].data];
+  const { data: states, shape } = pytorch[`${length}.states`];
+
+  it("the forward pass gives PyTorch's states", () => {
+    const embeddings = new Float32Array(states.length);
+    loadTable(tensors, { ids: 27, size: 32, tiers: 2 }, leaveToCollector)(embeddings, ids);
+    const found = tf.tidy(() =>
+      encodeTokens(toFloatEncoder(takeEncoder(tensors, settings)), tf.tensor(embeddings, shape)).dataSync(),
+    );
+    expect(relativeError(found, states)).toBeLessThan(1e-5);
+  });
+
+  // The kernels round each dense layer's inputs.
+  it("the kernels give their mean", () => {
+    const mean = tf.tidy(() => tf.mean(tf.tensor(states, shape), 0).dataSync());
+    expect(relativeError(body.encode(ids).vector, mean)).toBeLessThan(0.03);
+  });
+});
+
+it("each piece contributes its own state's part of a logit, and the parts sum to it", () => {
+  const ids = [...pytorch["32.ids"].data];
+  const direction = Float32Array.from({ length: 32 }, (_, i) => Math.sin(i));
+  const terms = tf.tidy(() => tf.dot(tf.tensor(pytorch["32.states"].data, [34, 32]), direction).dataSync());
+  const expected = terms.slice(1, -1).map((term) => (term + (terms[0] + terms[33]) / 32) / 34);
+  const { vector, contributions } = body.encode(ids, [direction]);
+  expect(relativeError(contributions[0], expected)).toBeLessThan(0.03);
+  expect(sum(contributions[0])).toBeCloseTo(sum(vector.map((value, i) => value * direction[i])), 4);
+  expect(body.encode([], [direction]).contributions).toEqual([new Float32Array()]);
+});
+
+it("refuses ids that it has no row or no position for", () => {
+  for (const id of [27, -1]) expect(() => body.encode([1, id])).toThrow("outside a table of 27 rows");
+  expect(() => body.encode(Array(33).fill(1))).toThrow("35 tokens do not fit 34 positions");
+});
+
+it("keeps no view into its file", () => {
+  const bytes = new Uint8Array(golden("body"));
+  const loaded = loadBody(settings, readSafetensors(bytes).tensors);
+  bytes.fill(0);
+  expect(loaded.encode(loaded.tokenise("Hello").keys)).toEqual(body.encode([8, 5, 12, 12, 15]));
+  loaded.dispose();
+});
+
+it("gives its memory back", () => {
+  const before = heapBytes();
+  for (let i = 0; i < 1000; i++) {
+    const loaded = loadBody(settings, tensors);
+    loaded.encode([1, 2, 3]);
+    loaded.dispose();
+  }
+  expect(heapBytes()).toBe(before);
+});
+
+it("gives the same vectors in workerd, to the last bit", async () => {
+  const texts = ["", "a", "The <b>quick</b> brown fox, 好"];
+  const workerd = await startWorkerd({ entry: "test/support/transformer-worker.ts" });
+  try {
+    await (await fetch(workerd.url, { method: "PUT", body: golden("body") })).json();
+    const reply = await fetch(workerd.url, { method: "POST", body: JSON.stringify(texts) });
+    expect(await reply.json()).toEqual(texts.map((text) => [...body.encode(body.tokenise(text).keys).vector]));
+  } finally {
+    await workerd.stop();
+  }
+});

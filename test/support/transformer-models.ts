@@ -1,0 +1,71 @@
+// Transformer bodies of any size, with random weights.
+import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
+import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
+import type { BodySettings } from "@sentiglot/shared/families/transformer/weights";
+import { type Random, seededRandom } from "@sentiglot/shared/random";
+
+export interface BodyFile {
+  settings: BodySettings;
+  tensors: StoredTensors;
+}
+
+export const TINY = { layers: 2, heads: 2, size: 32, inner: 64, positions: 34 };
+export const MINILM: typeof TINY = { layers: 12, heads: 12, size: 384, inner: 1536, positions: 130 };
+
+function floats(random: Random, shape: number[], spread: number, mean = 0): StoredTensors[string] {
+  const data = new Float32Array(shape.reduce((product, axis) => product * axis));
+  return { dtype: "F32", shape, data: data.map(() => mean + spread * (2 * random() - 1)) };
+}
+
+function bytes(random: Random, shape: number[]): StoredTensors[string] {
+  const data = new Uint8Array(shape.reduce((product, axis) => product * axis));
+  return { dtype: "U8", shape, data: data.map(() => 256 * random()) };
+}
+
+/** A matrix and its bias. Its outputs are about as large as its inputs. */
+export function randomDense(random: Random, name: string, inputs: number, outputs: number, planes = 1): StoredTensors {
+  const tiles = [outputs / 32, planes, inputs / 32];
+  const { shape, data } = bytes(random, [...tiles, 32]);
+  const scale = 1 / (300 * Math.sqrt(inputs));
+  return {
+    [name]: bytes(random, [...tiles, 512]),
+    [`${name}.step`]: { dtype: "I8", shape, data: new Int8Array(data.buffer) },
+    [`${name}.scale`]: floats(random, [outputs], scale / 2, scale),
+    [`${name}.bias`]: floats(random, [outputs], 0.5),
+  };
+}
+
+/** Its pieces are the letters a to z, alone and at the start of a word. */
+export function randomBody({ layers, heads, size, inner, positions }: typeof TINY = TINY): BodyFile {
+  const random = seededRandom(1);
+  const pieces = [..."abcdefghijklmnopqrstuvwxyz"].flatMap((letter) =>
+    [letter, ` ${letter}`].map((text) => ({ text, cost: 50 })),
+  );
+  const ids = pieces.length + 1;
+  const norm = (name: string): StoredTensors => ({
+    [`${name}.gain`]: floats(random, [size], 0.5, 1),
+    [`${name}.bias`]: floats(random, [size], 0.2),
+  });
+  const tensors: StoredTensors = {
+    ...storeVocabulary(pieces, []),
+    "table.rows": { dtype: "I32", shape: [ids], data: Int32Array.from({ length: ids }, (_, id) => id) },
+    "table.0.codes": bytes(random, [ids, size / 4]),
+    "table.0.centroids": floats(random, [size / 4, 256, 4], 1),
+    ends: floats(random, [2, size], 1),
+    positions: floats(random, [positions, size], 0.5),
+    ...norm("norm"),
+  };
+  for (let depth = 0; depth < layers; depth++) {
+    const layer = `layer${depth}`;
+    Object.assign(
+      tensors,
+      randomDense(random, `${layer}.qkv`, size, 3 * size),
+      randomDense(random, `${layer}.mix`, size, size),
+      randomDense(random, `${layer}.up`, size, inner),
+      randomDense(random, `${layer}.down`, inner, size),
+      norm(`${layer}.mixNorm`),
+      norm(`${layer}.downNorm`),
+    );
+  }
+  return { settings: { layers, heads, tiers: 1 }, tensors };
+}
