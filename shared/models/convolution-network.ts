@@ -81,12 +81,17 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
     const findCues =
       screening &&
       letters &&
-      cueFinder(letters, arena.hold(new Float32Array(encoder.rows)), {
-        labels,
-        background: settings.window?.background ?? 0,
-        temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
-        least: screening.cue,
-      });
+      cueFinder(
+        letters,
+        {
+          pieces: encoder.rows,
+          labels,
+          background: settings.window?.background ?? 0,
+          temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
+          least: screening.cue,
+        },
+        arena.hold,
+      );
     return { run: runner(settings, passageLister(manifest), encoder, head, lexicons), findCues, dispose: arena.free };
   });
 }

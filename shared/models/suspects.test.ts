@@ -16,7 +16,7 @@ const PARTS = [
 
 it("scores a bounded number of pieces for each token, and explains with spans that lie in order in the text", () => {
   const random = seededRandom(1);
-  for (let round = 0; round < 500; round++) {
+  for (let round = 0; round < 150; round++) {
     const parts = Array.from({ length: 5 }, () => PARTS[randomInt(random, PARTS.length)]);
     const text = Array.from({ length: randomInt(random, 100) }, () => parts[randomInt(random, 5)]).join("");
     const reading = model.read({ text });

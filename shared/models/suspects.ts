@@ -64,6 +64,7 @@ function locator<Part extends { range: Range }>(parts: Part[]): (token: number) 
 }
 
 export function findSuspects({ tokens, cues, asides }: View, settings: ScreeningSettings): Suspect[] {
+  if (cues.length + asides.length === 0) return [];
   // The text around a comment or a title says nothing of it, so it is judged as it would be alone.
   const suspects: Suspect[] = asides.flatMap(({ range, kind }) => (kind === "prose" ? { range, handicap: 0 } : []));
   if (cues.length === 0) return suspects;

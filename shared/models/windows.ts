@@ -65,12 +65,14 @@ function windowsOf(tokens: Tokens, pieces: number, first = 0, count = tokens.key
 function sentencesOf(tokens: Tokens, { pieces, sentenceHandicap }: WindowSettings, relief: number): Passage[] {
   const { sentenceEnds } = tokens;
   if (sentenceHandicap === undefined || sentenceEnds.length < 2) return [];
-  return sentenceEnds.flatMap((end, i) => {
+  const sentences: Passage[] = [];
+  sentenceEnds.forEach((end, i) => {
     const start = sentenceEnds[i - 1] ?? 0;
     const share = isPunctuation(tokens, end - 1) ? 1 - relief : 1;
     const fits = end - start >= SHORTEST_SENTENCE * share && end - start < pieces;
-    return fits ? cut(tokens, start, end, share * sentenceHandicap) : [];
+    if (fits) sentences.push(cut(tokens, start, end, share * sentenceHandicap));
   });
+  return sentences;
 }
 
 /**
@@ -89,7 +91,9 @@ export function passageLister(manifest: Manifest): (reading: Reading) => Passage
     for (const view of views) {
       for (const { range, handicap, ceiling = Infinity } of findSuspects(view, screening)) {
         for (const passage of windowsOf(view.tokens, window.pieces, range[0], range[1] - range[0])) {
-          passages.push({ ...passage, handicap: handicap * temperature, ceiling: ceiling * temperature });
+          passage.handicap = handicap * temperature;
+          passage.ceiling = ceiling * temperature;
+          passages.push(passage);
         }
       }
     }
