@@ -19,6 +19,7 @@ import type { RowSource } from "../evaluation/evaluate.ts";
 import { type Progress, SILENT } from "../progress.ts";
 import type { TrainedModel } from "../train.ts";
 import { fitScorer, type Problem } from "./fit.ts";
+import { languagesAfter } from "./languages.ts";
 import { linkPieces } from "./links.ts";
 import type { Input } from "./regression.ts";
 import { assignFolds, readTexts, type Text } from "./rows.ts";
@@ -142,6 +143,7 @@ export async function trainOnRows(sources: RowSource[], options: QuickOptions = 
     ...start.manifest,
     settings: { ...settings, topicShare: topicShare(scorer, typical, view.mean, settings.size) },
     labels,
+    languages: languagesAfter(start.manifest.languages, labelled),
     calibration: { ...start.manifest.calibration, temperatures: { [MAIN_HEAD]: outcome.temperature } },
     scores: manifestScores(outcome),
     provenance: {
