@@ -63,9 +63,10 @@ function mistakenWords(dictionary: Piece[], common: string[]): Piece[] {
 
 const [from, commonWords, to] = process.argv.slice(2);
 const pieces = foldVocabulary(JSON.parse(readFileSync(from, "utf8")).model.vocab);
-// The fast reader's vocabulary has the whole words. Its costs come last, and so they stand.
+// The fast reader's vocabulary has the whole words. XLM-R's others count as rare, or `k1ll` would be read as `kli`.
 const fastReader = readSafetensors(readFileSync(new URL("../models/toxicity.safetensors", import.meta.url)));
-const words = [...pieces, ...listPieces(takeTrie(fastReader.tensors))].filter(({ text }) => text[0] === " ");
+const rare = pieces.map(({ text }) => ({ text, cost: RAREST }));
+const words = [...rare, ...listPieces(takeTrie(fastReader.tensors))].filter(({ text }) => text[0] === " ");
 const mistaken = mistakenWords(words, readFileSync(commonWords, "utf8").split("\n"));
 const sources = Int32Array.from([UNKNOWN_ROW, ...pieces.map(({ row }) => row)]);
 const tensors = storeVocabulary(pieces, [...words, ...mistaken]);

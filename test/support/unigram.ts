@@ -8,6 +8,14 @@ const MARKER = "\u0001";
 const SPACED = String.raw`(?![${UNSPACED_SCRIPTS}\p{ExtPict}])[\p{L}\p{N}]`;
 const WORD_START = new RegExp(String.raw`(?<!${SPACED}|\p{M})(?=${SPACED})`, "gu");
 
+/** A piece such as `1.5` holds the start of a word, and is marked there as a text is. */
+function withMarkers(piece: string): string {
+  return piece
+    .replace(WORD_START, (_, at) => (at > 0 ? MARKER : ""))
+    .replace(/^ $/, MARKER)
+    .trim();
+}
+
 /** The reference makes one token of a run of unknown characters. */
 export function fuseUnknown(ids: number[]): number[] {
   return ids.filter((id, i) => id !== 0 || ids[i - 1] !== 0);
@@ -15,7 +23,7 @@ export function fuseUnknown(ids: number[]): number[] {
 
 /** `pieces` are in the order of their ids. The result takes normalised text, and leaves out a lone marker. */
 export function referenceUnigram(pieces: Piece[]): (normalised: string) => number[] {
-  const vocab = [["<unk>", -345], ...pieces.map(({ text, cost }) => [text.replace(" ", MARKER), -cost])];
+  const vocab = [["<unk>", -345], ...pieces.map(({ text, cost }) => [withMarkers(text), -cost])];
   const reference = new Tokenizer(
     {
       model: { type: "Unigram", unk_id: 0, vocab },

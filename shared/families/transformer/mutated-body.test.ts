@@ -18,15 +18,19 @@ const file = randomBody();
 const neighbour = loadBody(file.settings, file.tensors);
 const before = readAll(neighbour);
 
-function readMutant({ manifest, tensors }, junk) {
-  litter(junk);
-  let body;
+function loadOrRefuse(settings, tensors) {
   try {
-    body = loadBody(manifest, tensors);
+    return loadBody(settings, tensors);
   } catch (error) {
     expect(error).toBeInstanceOf(InputError);
     return undefined;
   }
+}
+
+function readMutant({ manifest, tensors }, junk) {
+  litter(junk);
+  const body = loadOrRefuse(manifest, tensors);
+  if (!body) return undefined;
   const encodings = readAll(body);
   body.dispose();
   return encodings;

@@ -5,13 +5,14 @@ import { expect, it } from "vitest";
 import { fuseUnknown, referenceUnigram } from "../../../test/support/unigram.ts";
 import { readSafetensors } from "../../artifact/safetensors.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
-import { listPieces, storePieces, takeTrie } from "../../text/piece-trie.ts";
+import { byPieceId, listPieces, storePieces, takeTrie } from "../../text/piece-trie.ts";
 import { emptyPieces } from "../../text/tokens.ts";
 import { loadBodyTokenizer, storeVocabulary } from "./tokenizer.ts";
 
 const bundled = readSafetensors(readFileSync(new URL("../../../models/toxicity.safetensors", import.meta.url)));
 const common = listPieces(takeTrie(bundled.tensors)).filter(({ text, cost }) => cost < 110 || text.length === 1);
-const pieces = common.filter(({ text }) => text.length <= 4);
+const mixed = [" 1.5", ":20", "(1)"].map((text) => ({ text, cost: 100 }));
+const pieces = [...common.filter(({ text }) => text.length <= 4), ...mixed].sort(byPieceId);
 const whole = ["loser", "boring", "poisons", "poissons", "идиот"].map((word) => ({ text: ` ${word}`, cost: 120 }));
 const words = [...common.filter(({ text }) => text[0] === " "), ...whole];
 const { tokenise, ids } = loadBodyTokenizer(storeVocabulary(pieces, words));
@@ -32,6 +33,7 @@ it.each([
   ["иди0т", "идиот"],
   ["白 痴", "白痴"],
   ["poissons", "poissons"],
+  ["(1) at 11:20, 1.5 km", "(1) at 11:20, 1.5 km"],
 ])("reads %s as the reference reads %s", (disguised, meant) => {
   expect(reference(meant).length).toBeGreaterThan(1);
   expect(tokenise(disguised).keys).toEqual(reference(meant));
