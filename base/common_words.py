@@ -1,4 +1,4 @@
-"""Prints every word that some language uses once in a million, for vocabulary.ts. They are wordfreq's (CC BY-SA 4.0)."""
+"""Prints each word that some language uses once in a million, for vocabulary.ts. From wordfreq (CC BY-SA 4.0)."""
 
 import wordfreq
 

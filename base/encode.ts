@@ -1,0 +1,11 @@
+// Runs an exported body on the kernels that serve. Each line in is a JSON array of ids, and each line out its vector.
+//
+//   npx tsx base/encode.ts body.safetensors < ids.jsonl > vectors.jsonl
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { readSafetensors } from "@sentiglot/shared/artifact/safetensors";
+import { loadBody } from "@sentiglot/shared/families/transformer/body";
+
+const { metadata, tensors } = readSafetensors(readFileSync(process.argv[2]));
+const body = loadBody(JSON.parse(metadata.settings), tensors);
+for await (const line of createInterface(process.stdin)) console.log(`[${body.encode(JSON.parse(line)).vector}]`);
