@@ -5,7 +5,9 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { readSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { loadBody } from "@sentiglot/shared/families/transformer/body";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 
+await startWasmOnNode();
 const { metadata, tensors } = readSafetensors(readFileSync(process.argv[2]));
 const body = loadBody(JSON.parse(metadata.settings), tensors);
 for await (const line of createInterface(process.stdin)) console.log(`[${body.encode(JSON.parse(line)).vector}]`);
