@@ -1,17 +1,13 @@
 // The autoencoder paper's section 4.6: 5-fold cross-validation on target-language labels, beside the source's.
 // One learner serves every fold, so the encoders are trained once and only the SVM is fitted again.
-import { writeModelFile } from "@sentiglot/shared/artifact/model-file";
-import { loadClassifier } from "@sentiglot/shared/classifier";
-import { seededRandom } from "@sentiglot/shared/random";
+import { openClassifier } from "@sentiglot/shared/classifier";
 import { startTrainingBackend } from "@sentiglot/trainer/backends/training";
-import { loadCorpus } from "@sentiglot/trainer/corpus";
 import { mean } from "@sentiglot/trainer/evaluation/metrics";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import type { Example } from "@sentiglot/trainer/examples";
-import { createLearner } from "@sentiglot/trainer/families/families";
-import { calibratedFile, scoreExamples } from "@sentiglot/trainer/finish";
-import { SILENT } from "@sentiglot/trainer/progress";
-import { readRecipe } from "@sentiglot/trainer/recipe/recipe";
+import { argMax, type Example } from "@sentiglot/trainer/examples";
+import { calibratedFile } from "@sentiglot/trainer/pipeline/finish";
+import { openRecipe } from "@sentiglot/trainer/pipeline/open-recipe";
+import { planRecipe } from "@sentiglot/trainer/pipeline/plan";
 import { program } from "commander";
 
 const FOLDS = 5;
@@ -25,26 +21,22 @@ const { dataDir, target, set } = program
   .opts<{ dataDir: string; target: string; set?: string[] }>();
 
 await startTrainingBackend();
-const recipe = await readRecipe(program.args[0], set);
-const random = seededRandom(recipe.seed);
-const evaluation = Array.from({ length: FOLDS }, (_, fold) => ({
+const opened = await openRecipe(program.args[0], { dataDir, set });
+opened.recipe.data.evaluation = Array.from({ length: FOLDS }, (_, fold) => ({
   file: target,
   part: [fold / FOLDS, (fold + 1) / FOLDS] as [number, number],
   weight: 1,
 }));
-const corpus = await loadCorpus({ ...recipe.data, evaluation }, { dataDir }, random);
+const plan = await planRecipe(opened, {});
+const { corpus } = plan.run;
 const folds = corpus.evaluation.map(({ examples }) => examples);
-const learner = await createLearner(recipe.model, { corpus, dataDir, random, progress: SILENT, curves: [] });
 
 /** Through the int8 file and the served path. */
 async function accuracyOn(test: Example[], examples: Example[]): Promise<number> {
-  const fitted = await learner.fit(examples, [], "fold");
-  const provenance = { recipe, seed: recipe.seed, data: corpus.provenance, curves: [] };
-  const file = calibratedFile(fitted, { family: recipe.model.family, labels: corpus.labels, provenance }, []);
-  const classifier = await loadClassifier(await writeModelFile(file));
-  const { accuracy } = await scoreExamples(classifier, fitted, test);
-  classifier.dispose();
-  return accuracy;
+  const { classify, dispose } = openClassifier(calibratedFile(await plan.learner.fit(examples, [], "fold"), plan));
+  const right = test.map(({ sides, target }) => Number(classify(sides[0]).label === corpus.labels[argMax(target)]));
+  dispose();
+  return mean(right);
 }
 
 console.log(`Source labels alone: ${percent(await accuracyOn(folds.flat(), corpus.train))}%`);

@@ -4,7 +4,7 @@ import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-
 import { attentionSettings } from "@sentiglot/shared/models/attention-network";
 import { ngramRecipe } from "@sentiglot/trainer/families/ngram";
 import { packageFile } from "@sentiglot/trainer/package-files";
-import { readRecipe } from "@sentiglot/trainer/recipe/recipe";
+import { readRecipe } from "@sentiglot/trainer/pipeline/recipe";
 import { tinyModel } from "../test/support/models.ts";
 import { tinyNgramFile } from "../test/support/ngram-models.ts";
 import { REVIEWS, readSentences } from "./texts.ts";

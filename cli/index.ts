@@ -4,14 +4,15 @@ export type { Classification, Classifier, ClassifyOptions, TextInput } from "@se
 export { InputError } from "@sentiglot/shared/errors";
 export type { EvaluateOptions } from "@sentiglot/trainer/evaluation/evaluate";
 export type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
+export type { TrainedModel } from "@sentiglot/trainer/pipeline/train";
 export type { Progress } from "@sentiglot/trainer/progress";
-export type { RecipeOptions, TrainedModel } from "@sentiglot/trainer/train";
 export {
   type Data,
   type DataRow,
   evaluate,
   type LoadOptions,
   load,
+  type RecipeOptions,
   type TrainOptions,
   train,
   trainRecipe,

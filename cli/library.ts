@@ -5,11 +5,12 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { tidyLabel } from "@sentiglot/trainer/data/labels";
 import { fileName } from "@sentiglot/trainer/data/messages";
 import { readRows } from "@sentiglot/trainer/data/read";
-import type { ReadOptions } from "@sentiglot/trainer/data/row";
-import { type EvaluateOptions, evaluateRows, type RowSource } from "@sentiglot/trainer/evaluation/evaluate";
+import type { ReadOptions, Row } from "@sentiglot/trainer/data/row";
+import { type EvaluateOptions, evaluateRows } from "@sentiglot/trainer/evaluation/evaluate";
 import type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
-import type { QuickModel, QuickOptions } from "@sentiglot/trainer/quick/train";
-import type { RecipeOptions, TrainedModel } from "@sentiglot/trainer/train";
+import type { OpenOptions } from "@sentiglot/trainer/pipeline/open-recipe";
+import type { TrainedModel } from "@sentiglot/trainer/pipeline/train";
+import type { Progress } from "@sentiglot/trainer/progress";
 import * as z from "zod";
 import { checkedBytes, openModel } from "./open-model.ts";
 
@@ -27,18 +28,18 @@ const labelMap = z.record(z.string(), z.string(), { error: 'expected an object s
 /** The path of a file, the paths of several, or rows in memory. */
 export type Data = string | string[] | DataRow[];
 
-function sourcesOf(data: Data, options: ReadOptions): RowSource[] {
+/** The paths of the files, or a name for the rows in memory and those rows. */
+function checkData(data: Data, options: ReadOptions): { files: string[]; rows?: Row[] } {
   const items = typeof data === "string" ? [data] : data;
   if (!Array.isArray(items)) throw new InputError("the data must be a path, a list of paths, or a list of rows");
   parseInput(labelMap.optional(), options.map, "map");
   if (items.length === 0) throw new InputError("the data has no files and no rows");
-  if (items.every((item) => typeof item === "string")) {
-    return items.map((path) => ({ file: fileName(path), rows: readRows(path, options) }));
-  }
+  if (items.every((item) => typeof item === "string")) return { files: items };
   if (options.map) throw new InputError("`map` is for files: give rows in memory their labels");
-  return [
-    { file: "rows", rows: items.map((row, i) => ({ ...parseInput(dataRow, row, `row ${i + 1}`), line: i + 1 })) },
-  ];
+  return {
+    files: ["rows"],
+    rows: items.map((row, i) => ({ ...parseInput(dataRow, row, `row ${i + 1}`), line: i + 1 })),
+  };
 }
 
 function checkModel(model: unknown): void {
@@ -59,28 +60,33 @@ export async function load(model?: string | Uint8Array, { store }: LoadOptions =
   return loadClassifier(model);
 }
 
-export interface TrainOptions extends Omit<QuickOptions, "from"> {
+export interface RecipeOptions extends ReadOptions, OpenOptions {
+  backend?: string;
+  progress?: Progress;
+}
+
+export interface TrainOptions extends Omit<RecipeOptions, "dataDir"> {
   /** A model to continue from, as `load` takes it. It keeps its labels, and what it knew. */
   from?: string | Uint8Array;
 }
 
 /** Trains a multilingual model on labelled rows. Write its `bytes` to a file, or `load` them. */
-export async function train(data: Data, { from, ...options }: TrainOptions = {}): Promise<QuickModel> {
+export async function train(data: Data, { from, ...options }: TrainOptions = {}): Promise<TrainedModel> {
   checkModel(from);
-  const { trainOnRows } = await import("@sentiglot/trainer/quick/train");
-  return trainOnRows(sourcesOf(data, options), {
-    ...options,
-    from: typeof from === "string" ? await checkedBytes(from) : from,
-  });
+  const { files, rows } = checkData(data, options);
+  const { trainModel } = await import("@sentiglot/trainer/pipeline/train");
+  return trainModel({ files, from: typeof from === "string" ? await checkedBytes(from) : from }, { ...options, rows });
 }
 
 /** Runs a TOML recipe. */
 export async function trainRecipe(path: string, options: RecipeOptions = {}): Promise<TrainedModel> {
-  return (await import("@sentiglot/trainer/train")).trainRecipe(path, options);
+  return (await import("@sentiglot/trainer/pipeline/train")).trainModel(path, options);
 }
 
 /** Scores a model on labelled rows, by language and domain, with intervals. */
 export async function evaluate(model: Classifier, data: Data, options: EvaluateOptions = {}): Promise<Evaluation> {
   if (!model?.manifest) throw new InputError("evaluate takes a classifier first, as `await load(…)` gives it");
-  return evaluateRows(model, sourcesOf(data, options), options);
+  const { files, rows } = checkData(data, options);
+  const sources = files.map((path) => ({ file: fileName(path), rows: rows ?? readRows(path, options) }));
+  return evaluateRows(model, sources, options);
 }

@@ -1,11 +1,13 @@
 import { readFile } from "node:fs/promises";
 import type { AppOptions } from "@sentiglot/edge/config/options";
+import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { statedNeeds, unmet } from "@sentiglot/edge/policy/needs";
 import { type CheckedPolicyFile, policyFileSchema } from "@sentiglot/edge/policy/policy-file";
 import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { InputError, parseInput } from "@sentiglot/shared/errors";
 import { DEFAULT_MODEL } from "@sentiglot/shared/named-model";
 import { lineError, systemCause } from "@sentiglot/trainer/data/messages";
+import type { Threshold } from "@sentiglot/trainer/retraining/gate";
 import { JSONParser } from "@streamparser/json";
 import { bundledNames, readBundled } from "./open-model.ts";
 
@@ -20,6 +22,23 @@ export async function readPolicy(path: string, app: AppOptions): Promise<Checked
     if (cause) throw new InputError(`${path}: ${cause}`);
   }
   return file;
+}
+
+/** Every score at which a policy of the file acts on the model. The default policy's hold for any model with its label. */
+export async function thresholdsOf(name: string, path?: string): Promise<Threshold[]> {
+  const file =
+    path === undefined ? undefined : parseInput(policyFileSchema, parseJson(path, await readText(path)), path);
+  const rules = file?.policies
+    ? Object.values(file.policies).flatMap((policy) => policy.rules.filter(({ model }) => model === name))
+    : DEFAULT_POLICY.rules;
+  const all = rules.flatMap((rule) =>
+    [rule, ...Object.values(rule.regions ?? {})]
+      .flatMap((level) => [level, ...Object.values(level.languages ?? {})])
+      .flatMap(({ review, block }) =>
+        [review, block].flatMap((score) => (score == null ? [] : { label: rule.label, score })),
+      ),
+  );
+  return [...new Map(all.map((threshold) => [JSON.stringify(threshold), threshold])).values()];
 }
 
 async function readText(path: string): Promise<string> {

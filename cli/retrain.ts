@@ -1,5 +1,6 @@
 import { InputError } from "@sentiglot/shared/errors";
 import { tallySkips } from "@sentiglot/trainer/data/skips";
+import type { Change } from "@sentiglot/trainer/retraining/gate";
 import type { RetrainFlags } from "@sentiglot/trainer/retraining/settings";
 import type { Command } from "commander";
 import { terminalProgress } from "./progress-bar.ts";
@@ -11,6 +12,7 @@ interface Options extends TrainingOptions, RetrainFlags {
   name: string;
   store: string[];
   feedback?: string[] | false;
+  policy?: string;
 }
 
 const EXIT_REFUSED = 3;
@@ -23,6 +25,7 @@ export function addRetrain(program: Command): void {
     .requiredOption("--name <name>", "the name that requests ask for")
     .addOption(storesOption())
     .option("--gate <file>", "trusted rows to judge by (default: rows that the first release sets aside)")
+    .option("--policy <file>", "the policy file at whose thresholds the gate judges (default: the default policy)")
     .option("--floor <share>", "refuse a balanced accuracy under this, such as 0.7", Number)
     .addOption(canaryOption())
     .addOption(newLabelsOption())
@@ -55,6 +58,9 @@ async function run(inputs: string[], options: Options): Promise<void> {
   }
   const from = settings.from ? await checkedBytes(settings.from) : undefined;
 
+  const { thresholdsOf } = await import("./read-policy.ts");
+  const thresholds = await thresholdsOf(name, options.policy);
+
   const progress = terminalProgress();
   const stores = await openStores(options.store, { create: true });
   const feedback = options.feedback === undefined ? [stores[0]] : await openStores(options.feedback || []);
@@ -63,9 +69,11 @@ async function run(inputs: string[], options: Options): Promise<void> {
   }
   const skips = tallySkips();
   const read = { ...rowOptions(options), onSkip: skips.onSkip };
-  const record = await retrain({ name, stores, feedback, settings, from, read, backend, progress }).finally(() =>
-    skips.summary().forEach(progress.note),
+  const changes: Change[] = [];
+  const gating = { thresholds, onChanges: (found: Change[]) => changes.push(...found) };
+  const record = await retrain({ name, stores, feedback, settings, from, read, backend, progress, ...gating }).finally(
+    () => skips.summary().forEach(progress.note),
   );
-  console.log(json ? JSON.stringify(record) : formatRun(record));
+  console.log(json ? JSON.stringify(record) : formatRun(record, changes));
   if (record.status === "refused") process.exitCode = EXIT_REFUSED;
 }

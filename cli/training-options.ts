@@ -1,7 +1,7 @@
 // The options that `train` and `retrain` share.
 import { InputError } from "@sentiglot/shared/errors";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
-import { isRecipe } from "@sentiglot/trainer/recipe/is-recipe";
+import { isRecipe } from "@sentiglot/trainer/pipeline/is-recipe";
 import { type Command, InvalidArgumentError } from "commander";
 import { backendOption } from "./backend-option.ts";
 import { withRowOptions } from "./row-options.ts";
@@ -34,9 +34,8 @@ function parseSeed(seed: string): number {
   throw new InvalidArgumentError("A seed is a whole number of up to nine digits.");
 }
 
-export function checkRecipeUsage(inputs: string[], { dataDir, set }: TrainingOptions): void {
+export function checkRecipeUsage(inputs: string[], { dataDir }: TrainingOptions): void {
   if (!inputs.some(isRecipe)) {
-    const flag = (dataDir && "--data-dir") ?? (set && "--set");
-    if (flag) throw new InputError(`${flag} is for a recipe, and none of the inputs is a .toml file`);
+    if (dataDir) throw new InputError("--data-dir is for a recipe, and none of the inputs is a .toml file");
   } else if (inputs.length > 1) throw new InputError("give one recipe alone: it names its own data");
 }

@@ -1,7 +1,7 @@
 // Model file and texts in, scores and spans out: the one path that serving and evaluation both use.
 import * as z from "zod";
 import type { Manifest } from "./artifact/manifest.ts";
-import { modelVersion, readModelFile, verifyChecksum } from "./artifact/model-file.ts";
+import { type ModelFile, modelVersion, readModelFile, verifyChecksum } from "./artifact/model-file.ts";
 import { InputError } from "./errors.ts";
 import { explain, explanationSchema } from "./explanation.ts";
 import { loadNetwork } from "./models/families.ts";
@@ -60,6 +60,11 @@ export async function loadClassifier(bytes: Uint8Array, expected: { version?: st
   if (expected.version === undefined) await verifyChecksum(bytes);
   else if (version !== expected.version)
     throw new InputError(`the file is corrupt: its hash is not ${expected.version}`);
+  return openClassifier(file, version);
+}
+
+/** For a model in memory, which has no version until it is written. */
+export function openClassifier(file: ModelFile, version = "unsaved"): Classifier {
   return classifierFrom(
     version,
     file.manifest,

@@ -2,9 +2,8 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadClassifier } from "@sentiglot/shared/classifier";
+import { trainModel } from "@sentiglot/trainer/pipeline/train";
 import { SILENT } from "@sentiglot/trainer/progress";
-import { trainOnFiles } from "@sentiglot/trainer/quick/train";
-import { trainRecipe } from "@sentiglot/trainer/train";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { backendsTrial } from "../bench/trials/backends.ts";
 import { LACKS } from "./support/backends.ts";
@@ -37,7 +36,7 @@ async function trainFamily(family, backend) {
   const recipe = join(folder, "recipe.toml");
   writeFileSync(recipe, `[data]\ntrain = "pairs.jsonl"\nparallel = "pairs.jsonl"\n[model]\n${FAMILIES[family]}`);
   const { notes, progress } = logged();
-  const { bytes, manifest } = await trainRecipe(recipe, { backend, progress });
+  const { bytes, manifest } = await trainModel(recipe, { backend, progress });
   const model = await loadClassifier(bytes);
   onTestFinished(model.dispose);
   const scores = reviews("zh", 4, 2).map((row) => model.classify(row).scores.positive);
@@ -62,8 +61,8 @@ describe.each(["native", "webgpu"])("%s", (backend) => {
 
   available("says that files of rows do not use it", async () => {
     const { notes, progress } = logged();
-    await trainOnFiles([scratchFile("rows.jsonl", jsonLines(reviews("en", 40, 1)))], { backend, progress });
-    expect(notes).toContain(unused("A model from files of rows"));
+    await trainModel({ files: [scratchFile("rows.jsonl", jsonLines(reviews("en", 40, 1)))] }, { backend, progress });
+    expect(notes).toContain(unused("A head"));
   });
 });
 

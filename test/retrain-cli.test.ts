@@ -23,7 +23,7 @@ test("an operator's week", async () => {
   expect(first.stderr).toContain(`Feedback is read from ${join(cwd, "eu")} alone`);
 
   const second = await night("--feedback us --feedback-share 0.01 --canary 25%");
-  expect(second.stdout).toMatch(/2 from feedback.\nFeedback left out: 2 over .*language zh.*is the canary/s);
+  expect(second.stdout).toMatch(/2 from feedback.\nFeedback left out: 2 over .*label negative.*is the canary/s);
   expect((await sentiglot("forget --id 4")).stdout).toMatch(/eu: erased 0 records\n.*us: erased 1 record\n/);
 
   const third = await night("--no-feedback --seed 2 --promote-after 0 --floor 1");

@@ -1,5 +1,5 @@
 // `train` without a recipe, as the examples run it.
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "@sentiglot/trainer/package-files";
 import { expect, it } from "vitest";
@@ -25,8 +25,20 @@ it("continues from the bundled model on mapped stars, and keeps the label that t
   expect(replies.map((line) => JSON.parse(line).label)).toEqual(["positive", "neutral", "negative"]);
 });
 
+it("prints the default recipe, which gives the same model when it is run", async () => {
+  const folder = scratchFolder();
+  const flags = ["--label-column", "stars", "--map", "1=bad,2=bad,4=good,5=good", "--set", "model.strengths=[2]"];
+  const recipe = join(folder, "recipe.toml");
+  writeFileSync(recipe, (await sentiglot("train", REVIEWS, ...flags, "--print-recipe")).stdout);
+  const train = async (...args) =>
+    JSON.parse((await sentiglot("train", ...args, "--json", "--out", join(folder, "m.safetensors"))).stdout);
+  const [direct, printed] = [await train(REVIEWS, ...flags), await train(recipe)];
+  expect(direct.labelled).toEqual({ bad: 64, good: 64 });
+  expect(printed.heldOut).toEqual(direct.heldOut);
+});
+
 it.each([
-  [[REVIEWS, "--set", "seed=2"], /--set is for a recipe/],
+  [[REVIEWS, "--data-dir", "."], /--data-dir is for a recipe/],
   [[REVIEWS, "recipe.toml"], /one recipe alone/],
   [["recipe.toml", "--from", "sentiment"], /--from goes with files of rows/],
   [[REVIEWS, "--from", REVIEWS], /reviews.csv: .*safetensors/],

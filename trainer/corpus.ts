@@ -1,10 +1,11 @@
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/errors";
-import { type Random, shuffled } from "@sentiglot/shared/random";
+import type { Random } from "@sentiglot/shared/random";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { normalise } from "@sentiglot/shared/text/normalise";
 import { unifyLabels } from "./data/labels.ts";
-import { type Example, languagesOf, oneHot, type Side } from "./examples.ts";
+import { fileName, quote } from "./data/messages.ts";
+import { holdOut } from "./data/splits.ts";
+import { type Example, languagesOf, NO_LANGUAGE, oneHot, type Side, sameText } from "./examples.ts";
 import type { DataRecipe, DataSource } from "./recipe/data.ts";
 import { loadSource, type SourceOptions, type SourceRow } from "./recipe/sources.ts";
 
@@ -15,6 +16,8 @@ export interface Corpus {
   source: string;
   train: Example[];
   validation: Example[];
+  /** Labelled rows that nothing may be fitted to, but whose own answers a continued model still corrects. */
+  setAside: Example[];
   unlabelled: Side[];
   parallel: Side[][];
   evaluation: EvaluationSet[];
@@ -41,6 +44,8 @@ export function trainingSides({
 export interface Amendments {
   /** Whether the files' rows with this text must not be trained on. */
   leavesOut?(text: string): boolean;
+  /** Which of those rows are `setAside`. */
+  setsAside?(text: string): boolean;
   /** Rows to train on besides. None is held out, since each is there to correct an answer. */
   feedback?: { text: string; label: string; lang?: string }[];
 }
@@ -50,12 +55,12 @@ export async function loadCorpus(
   options: SourceOptions & Amendments,
   random: Random,
 ): Promise<Corpus> {
-  const { leavesOut, feedback = [] } = options;
+  const { leavesOut, setsAside, feedback = [], rules } = options;
   const provenance: Corpus["provenance"] = [];
   async function load(sources: DataSource[]): Promise<SourceRow[][]> {
     const files: SourceRow[][] = [];
     for (const source of sources) {
-      const loaded = await loadSource(source, { ...options, domain: data.domain });
+      const loaded = await loadSource(source, sourceOptions(data, options));
       provenance.push(loaded.provenance);
       files.push(loaded.rows);
     }
@@ -66,7 +71,8 @@ export async function loadCorpus(
     !sides.some(({ text }) => leavesOut?.(text) || patterns.some((pattern) => pattern.test(text)));
   const withheld = ({ sides }: SourceRow): boolean =>
     data.withhold.some((tag) => sides.some(({ lang }) => lang === primaryLanguage(tag)));
-  const rows = (await load(data.train)).flat().filter((row) => allowed(row) && !withheld(row));
+  const read = (await load(data.train)).flat();
+  const rows = read.filter((row) => allowed(row) && !withheld(row));
   const unlabelledRows = (await load(data.unlabelled)).flat().filter(allowed);
   const pairs = (await load(data.parallel)).flat().filter(allowed);
   const evaluationFiles = await load(data.evaluation);
@@ -75,15 +81,9 @@ export async function loadCorpus(
   if (lone)
     throw new InputError(`${lone.path}, line ${lone.line}: a row of data.parallel needs a text in two languages`);
 
-  unifyLabels([...rows, ...evaluationFiles.flat()]);
+  unifyLabels([...read, ...evaluationFiles.flat()], rules?.labels);
   const labelled = rows.filter(({ label }) => label !== undefined);
-  const labels = [...new Set(labelled.map(({ label }) => label as string))].sort();
-  if (labels.length < 2) {
-    const found = labels.length ? `only the label "${labels[0]}"` : "no labels";
-    throw new InputError(
-      `${data.train.map(({ file }) => file).join(", ")}: the rows have ${found}, and training needs two or more`,
-    );
-  }
+  const labels = checkedLabels(labelled, data.train.map(({ file }) => fileName(file)).join(", "), options);
 
   function toExample({ sides, label, weight, path, line }: SourceRow): Example {
     const index = labels.indexOf(label as string);
@@ -92,41 +92,60 @@ export async function loadCorpus(
     throw new InputError(`${path}, line ${line}: an evaluation row has ${cause}`);
   }
 
-  const held = holdOut(labelled, data.validation, random);
-  const training = {
-    train: labelled.filter((row) => !held.has(row)).map(toExample),
+  const examples = labelled.map(toExample);
+  const held = holdOut(examples, data.validation, random);
+  const training: Pick<Corpus, "train" | "unlabelled" | "parallel"> = {
+    train: examples.filter((_, i) => !held[i]),
     unlabelled: [...rows.filter(({ label }) => label === undefined), ...unlabelledRows].flatMap(({ sides }) => sides),
     parallel: pairs.map(({ sides }) => sides),
   };
   // A few rows in a new language must not found a tower of their own, so they count as the source's.
   const languages = languagesOf(labelled);
-  const usual = languages.includes(data.source) ? data.source : languages[0];
+  const usual = languages.includes(data.source) ? data.source : (languages[0] ?? NO_LANGUAGE);
   for (const { text, label, lang = usual } of feedback.filter(({ label }) => labels.includes(label))) {
     const sides = [{ text, lang: languages.includes(lang) ? lang : usual }];
-    training.train.push({ sides, target: oneHot(labels.indexOf(label), labels.length), weight: 1 });
+    training.train.push({ sides, target: oneHot(labels.indexOf(label), labels.length), weight: 1, origin: "feedback" });
   }
-  const seen = new Set(evaluationFiles.length ? trainingSides(training).map(comparable) : []);
+  const seen = new Set(evaluationFiles.length ? trainingSides(training).map(({ text }) => sameText(text)) : []);
   const evaluation = evaluationFiles.map((file, i) => ({
     name: provenance[provenance.length - evaluationFiles.length + i].file,
     examples: file.map(toExample),
-    seenInTraining: file.filter(({ sides }) => sides.some((side) => seen.has(comparable(side)))).length,
+    seenInTraining: file.filter(({ sides }) => sides.some(({ text }) => seen.has(sameText(text)))).length,
   }));
-  return { labels, source: data.source, ...training, validation: [...held].map(toExample), evaluation, provenance };
+  const validation = examples.filter((_, i) => held[i]);
+  const setAside = read
+    .filter(({ sides, label = "" }) => labels.includes(label) && setsAside?.(sides[0].text))
+    .map(toExample);
+  return { labels, source: data.source, ...training, validation, setAside, evaluation, provenance };
 }
 
-function comparable({ text }: Side): string {
-  return normalise(text).text;
+/** The options that were given win over the recipe's. */
+export function sourceOptions({ read, domain }: DataRecipe, options: SourceOptions): SourceOptions {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return { ...read, ...Object.fromEntries(given), dataDir: options.dataDir, domain };
 }
 
-/** A share of each label's rows. Copies of a row go with it, or validation would reward memorising. */
-function holdOut(rows: SourceRow[], share: number, random: Random): Set<SourceRow> {
-  const textsByLabel = new Map<string | undefined, Set<string>>();
-  for (const { label, sides } of rows)
-    textsByLabel.set(label, (textsByLabel.get(label) ?? new Set()).add(sides[0].text));
-  const held = new Set(
-    [...textsByLabel.values()].flatMap((texts) =>
-      shuffled(random, [...texts]).slice(0, Math.floor(share * texts.size)),
-    ),
-  );
-  return new Set(rows.filter(({ sides }) => held.has(sides[0].text)));
+/** The model's labels: those of the model that it continues, and then the new ones in order. */
+function checkedLabels(
+  rows: SourceRow[],
+  files: string,
+  { rules, leavesOut: isAmended }: SourceOptions & Amendments,
+): string[] {
+  const byLabel = new Map<string, SourceRow[]>();
+  for (const row of rows) {
+    const label = row.label as string;
+    if (!byLabel.has(label)) byLabel.set(label, []);
+    byLabel.get(label)?.push(row);
+  }
+  const labels = [...new Set([...(rules?.labels ?? []), ...[...byLabel.keys()].sort()])];
+  if (labels.length === 0 || (files && !isAmended && rows.length === 0))
+    throw new InputError(
+      `${files || "data.train"}: no readable row has a label. Name the column of labels with --label-column`,
+    );
+  if (labels.length === 1)
+    throw new InputError(
+      `${files}: every row has the label ${quote(labels[0])}, and a model needs two or more. Add rows of another`,
+    );
+  rules?.checkLabels(byLabel, files);
+  return labels;
 }

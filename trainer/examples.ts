@@ -1,3 +1,5 @@
+import { normalise } from "@sentiglot/shared/text/normalise";
+
 /** A text in one language. Learners cache its tokens by identity, so pass the same object around. */
 export interface Side {
   text: string;
@@ -13,6 +15,8 @@ export interface Example {
   /** A probability for each label. */
   target: number[];
   weight: number;
+  /** Who gave the target, if it was not the data's files. */
+  origin?: "feedback" | "model";
 }
 
 export function oneHot(label: number, labels: number): number[] {
@@ -46,4 +50,9 @@ export function cachedBySide<Encoded>(encode: (side: Side) => Encoded): (side: S
     if (!cache.has(side)) cache.set(side, encode(side));
     return cache.get(side) as Encoded;
   };
+}
+
+/** Equal for texts that a model cannot tell apart. */
+export function sameText(text: string): string {
+  return normalise(text).text;
 }

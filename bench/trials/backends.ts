@@ -4,7 +4,7 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
-import { trainRecipe } from "@sentiglot/trainer/train";
+import { trainModel } from "@sentiglot/trainer/pipeline/train";
 import { type NightlyRow, writeNightlyTask } from "../../test/support/nightly-task.ts";
 import { startWorkerd, type Workerd } from "../../test/support/workerd.ts";
 
@@ -41,7 +41,7 @@ export async function backendsTrial(
   const versions = new Set<string>();
   for (const backend of BACKENDS) {
     for (const seed of SEEDS) {
-      const { bytes } = await trainRecipe(recipe, { backend, seed });
+      const { bytes } = await trainModel(recipe, { backend, seed });
       await writeFile(join(assets, `${backend}-${seed}.safetensors`), bytes);
       versions.add(await modelVersion(bytes));
     }

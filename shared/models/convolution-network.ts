@@ -10,6 +10,7 @@ import { newFloats } from "../short-arrays.ts";
 import { softmax, softmaxInPlace } from "../softmax.ts";
 import { UNKNOWN_PIECE } from "../text/subwords.ts";
 import { coverage } from "../text/tokens.ts";
+import { type Correct, type FindCorrection, loadCorrections } from "./corrections.ts";
 import { cueFinder } from "./cues.ts";
 import { type Head, loadHead } from "./head.ts";
 import { type AddLogits, loadLetterLexicon, loadPieceLexicon, OF_LETTERS } from "./lexicons.ts";
@@ -92,7 +93,9 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
         },
         arena.hold,
       );
-    return { run: runner(settings, passageLister(manifest), encoder, head, lexicons), findCues, dispose: arena.free };
+    const findCorrection = loadCorrections(tensors, labels, arena.hold);
+    const run = runner(settings, passageLister(manifest), encoder, head, lexicons, findCorrection);
+    return { run, findCues, dispose: arena.free };
   });
 }
 
@@ -102,23 +105,27 @@ function runner(
   encoder: FusedEncoder,
   head: Head,
   lexicons: AddLogits[],
+  findCorrection?: FindCorrection,
 ): Network["run"] {
   const background = window?.background ?? 0;
 
-  function logitsOf({ ids, handicap, ceiling }: Passage): number[] {
+  function logitsOf(passages: Passage[], index: number, correct?: Correct): number[] {
+    const { ids, handicap, ceiling } = passages[index];
     const logits = head(runEncoder(encoder, ids, false).vector);
     for (const add of lexicons) add(logits, ids);
     logits[background] += handicap;
     if (ceiling < Infinity) logits[background] = Math.max(logits[background], Math.max(...logits) - ceiling);
+    correct?.(logits, index);
     return logits;
   }
 
   return (reading: Reading, explain: boolean): Output => {
     const passages = listPassages(reading);
+    const correct = findCorrection?.(passages);
     let worst = passages[0];
-    let logits = logitsOf(worst);
+    let logits = logitsOf(passages, 0, correct);
     for (let i = 1, least = passages.length > 1 ? softmax(logits)[background] : 0; i < passages.length; i++) {
-      const own = logitsOf(passages[i]);
+      const own = logitsOf(passages, i, correct);
       const share = softmax(own)[background];
       if (share < least) [worst, logits, least] = [passages[i], own, share];
     }

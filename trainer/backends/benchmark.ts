@@ -7,7 +7,7 @@ import { initialParameters } from "../families/attention-weights.ts";
 import { createDropout } from "../fitting/dropout.ts";
 import { createOptimiser, DEFAULT_RATES } from "../fitting/optimiser.ts";
 import { packageFile } from "../package-files.ts";
-import { readRecipe } from "../recipe/recipe.ts";
+import { readRecipe } from "../pipeline/recipe.ts";
 import type { Engine } from "./backend.ts";
 
 const TOKENS = 100;

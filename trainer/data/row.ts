@@ -1,3 +1,5 @@
+import * as z from "zod";
+
 /** One row of a user's file: a text, or the same text in several languages. */
 export interface Row {
   /** Where it starts in its file, from 1, for messages. In a workbook or a Parquet file, the number of the row. */
@@ -23,17 +25,20 @@ export interface SkippedRow {
 export const INPUT_FORMATS = ["csv", "unquoted-tsv", "json", "jsonl", "fasttext", "lines"] as const;
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
-export interface ReadOptions {
+export const readOptions = z.strictObject({
   /** A column's name or, for a table without a header, its position from 1. */
-  textColumn?: string;
-  labelColumn?: string;
+  textColumn: z.string().optional(),
+  labelColumn: z.string().optional(),
   /** A WHATWG encoding label, such as `windows-1252` or `utf-16le`. The default is UTF-8. */
-  encoding?: string;
-  inputFormat?: InputFormat;
+  encoding: z.string().optional(),
+  inputFormat: z.enum(INPUT_FORMATS).optional(),
   /** The sheet of a workbook, where more than one holds rows. */
-  sheet?: string;
+  sheet: z.string().optional(),
   /** Values of the label column, and the label that each stands for. Rows with other values are skipped. */
-  map?: Record<string, string>;
+  map: z.record(z.string(), z.string()).optional(),
+});
+
+export interface ReadOptions extends z.infer<typeof readOptions> {
   /** Hears of each row that is left out. Empty rows do not count. */
   onSkip?: (skipped: SkippedRow) => void;
 }

@@ -10,7 +10,7 @@ import { writeGeneratedTask } from "../../test/support/generated-task.ts";
 import { startTrainingBackend } from "../backends/training.ts";
 import { computeGradients, type Tensors, toTensors } from "../fitting/gradients.ts";
 import { zeros } from "../fitting/parameters.ts";
-import { trainRecipe } from "../train.ts";
+import { trainModel } from "../pipeline/train.ts";
 import { makeBatch } from "./autoencoder-batches.ts";
 import { buildLanguage, corrupt, type Pair } from "./autoencoder-input.ts";
 import { batchLoss } from "./autoencoder-loss.ts";
@@ -161,7 +161,7 @@ cost = 10
     ],
   ])("English labels carry over to Chinese: %s", async (_, set) => {
     const { recipe, test: rows } = await task();
-    const { bytes, manifest } = await trainRecipe(recipe, { set });
+    const { bytes, manifest } = await trainModel(recipe, { set });
     const model = await loadClassifier(bytes);
     onTestFinished(model.dispose);
     expect(manifest.languages).toEqual(["en", "zh"]);
@@ -173,7 +173,7 @@ cost = 10
 
   test.each([[IMPROVED], [["model.optimiser=lbfgs", "model.epochs=1"]]])("a seed fixes the file: %#", async (set) => {
     const { recipe } = await task();
-    const fileOf = async (seed: number) => Buffer.from((await trainRecipe(recipe, { set, seed })).bytes);
+    const fileOf = async (seed: number) => Buffer.from((await trainModel(recipe, { set, seed })).bytes);
     const first = await fileOf(1);
     expect(first.equals(await fileOf(1))).toBe(true);
     expect(first.subarray(-1000).equals((await fileOf(2)).subarray(-1000))).toBe(false);
@@ -188,12 +188,12 @@ cost = 10
     ["model.sampledWords needs", ["model.optimiser=lbfgs", "model.sampledWords=5"]],
     ['no word in "en"', ["model.minCount=100000"]],
   ])("is refused with its cause: %s", async (cause, set) => {
-    const error = await trainRecipe((await task()).recipe, { set }).catch((thrown) => thrown);
+    const error = await trainModel((await task()).recipe, { set }).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toContain(cause);
   });
 
   test("stops when the loss is no longer finite", async () => {
-    await expect(trainRecipe((await task()).recipe, { set: ["model.rate=1e38"] })).rejects.toThrow("training diverged");
+    await expect(trainModel((await task()).recipe, { set: ["model.rate=1e38"] })).rejects.toThrow("training diverged");
   });
 });

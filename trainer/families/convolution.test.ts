@@ -5,7 +5,7 @@ import { loadClassifier } from "@sentiglot/shared/classifier";
 import { randomFloats, seededRandom } from "@sentiglot/shared/random";
 import { expect, it } from "vitest";
 import { jsonLines, scratchFolder } from "../../test/support/files.ts";
-import { trainRecipe } from "../train.ts";
+import { trainModel } from "../pipeline/train.ts";
 
 /** The same six words in three languages. German has only pairs, and Danish nothing at all. */
 const WORDS = {
@@ -54,7 +54,7 @@ function writeRecipe(model, data = "") {
 const TEACHER = 'teacher = { file = "pieces.safetensors", size = 8, units = 16, layers = 2, languages = ["da"] }';
 
 it("builds a base that knows negation in a language that no training text is in", async () => {
-  const { bytes, manifest } = await trainRecipe(
+  const { bytes, manifest } = await trainModel(
     writeRecipe(`updates = 200\nrate = 0.02\ncodeSwitching = 0\n${TEACHER}`),
   );
   const model = await loadClassifier(bytes);
@@ -64,7 +64,7 @@ it("builds a base that knows negation in a language that no training text is in"
 });
 
 it("tunes the bundled base, and keeps its other languages", async () => {
-  const model = await loadClassifier((await trainRecipe(writeRecipe("updates = 100"))).bytes);
+  const model = await loadClassifier((await trainModel(writeRecipe("updates = 100"))).bytes);
   expect(model.classify({ text: "la chambre était mauvaise" }).label).toBe("negative");
   expect(model.classify({ text: "la chambre était bonne" }).label).toBe("positive");
 });
@@ -74,7 +74,7 @@ it("adds a lexicon of letters, which tells the labels apart where the network ha
     `updates = 1\nrate = 1e-9\ncodeSwitching = 0\nletters = 20\n${TEACHER}`,
     "exclude = ['not']",
   );
-  const model = await loadClassifier((await trainRecipe(recipe)).bytes);
+  const model = await loadClassifier((await trainModel(recipe)).bytes);
   for (const { text, label } of sentences("en").filter(({ text }) => !text.includes("not"))) {
     expect(model.classify({ text }).scores[label]).toBeGreaterThan(0.95);
   }
@@ -88,5 +88,5 @@ it.each([
   [TEACHER, "exclude = ['(']", /data.exclude.0: not a regular expression/],
   [TEACHER, "exclude = ['WAS bad', 'not good']", /only the label "positive"/],
 ])("refuses %s %s", async (model, data, message) => {
-  await expect(trainRecipe(writeRecipe(model, data))).rejects.toThrow(message);
+  await expect(trainModel(writeRecipe(model, data))).rejects.toThrow(message);
 });

@@ -1,10 +1,18 @@
+import { resolve } from "node:path";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import * as z from "zod";
+import { readBase } from "../base/bundled.ts";
+import type { DataRules } from "../recipe/sources.ts";
 import { attentionLearner } from "./attention.ts";
 import { attentionRecipe } from "./attention-recipe.ts";
 import { autoencoderLearner } from "./autoencoder.ts";
 import { autoencoderRecipe } from "./autoencoder-recipe.ts";
 import { convolutionLearner } from "./convolution.ts";
 import { convolutionRecipe } from "./convolution-recipe.ts";
+import { headLearner } from "./head/learner.ts";
+import { headRecipe } from "./head/recipe.ts";
+import { headRules } from "./head/rules.ts";
+import { REPLAY, settingsOf } from "./head/start.ts";
 import type { Learner, Run } from "./learner.ts";
 import { ngramLearner, ngramRecipe } from "./ngram.ts";
 
@@ -13,19 +21,44 @@ export const modelRecipe = z.discriminatedUnion("family", [
   attentionRecipe,
   autoencoderRecipe,
   convolutionRecipe,
+  headRecipe,
   ngramRecipe,
 ]);
 export type ModelRecipe = z.infer<typeof modelRecipe>;
 
-export async function createLearner(recipe: ModelRecipe, run: Run): Promise<Learner> {
+export interface Family {
+  learner(run: Run): Learner | Promise<Learner>;
+  rules?: DataRules;
+  /** How many rows the model that it continues counts as. */
+  priorRows?: number;
+  needsNoGpu?: boolean;
+  /** The files that it reads besides the data. */
+  files?: string[];
+}
+
+/** `from` is the file of the model that the recipe continues. */
+export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Uint8Array): Promise<Family> {
   switch (recipe.family) {
     case "attention":
-      return attentionLearner(recipe, run);
+      return { learner: (run) => attentionLearner(recipe, run) };
     case "autoencoder":
-      return autoencoderLearner(recipe, run);
+      return { learner: (run) => autoencoderLearner(recipe, run) };
     case "convolution":
-      return convolutionLearner(recipe, run);
+      return {
+        learner: (run) => convolutionLearner(recipe, run),
+        files: recipe.teacher && [resolve(dataDir, recipe.teacher.file)],
+      };
+    case "head": {
+      const model = from ? readModelFile(from) : await readBase();
+      settingsOf(model);
+      return {
+        learner: (run) => headLearner(recipe, model, Boolean(from), run),
+        rules: headRules(model, from ? model.manifest.labels : []),
+        priorRows: from && REPLAY.vectors,
+        needsNoGpu: true,
+      };
+    }
     case "ngram":
-      return ngramLearner(recipe, run);
+      return { learner: (run) => ngramLearner(recipe, run) };
   }
 }

@@ -21,6 +21,8 @@ export interface Run {
 
 /** A family's part of a model file, already int8. */
 export interface Fitted {
+  /** The family that serves it, if that is not the recipe's. */
+  family?: string;
   settings: Record<string, unknown>;
   tokenizer: TokenizerSettings;
   screening?: ScreeningSettings;
@@ -28,6 +30,8 @@ export interface Fitted {
   languages: string[];
   /** A text is `uncertain` when the model knows less than this share of its words. */
   minCoverage: number;
+  /** Present if they are not to be fitted. */
+  temperatures?: Record<string, number>;
   /** The logits before quantising, which show what int8 costs. */
   floatLogits(sides: Side[]): Promise<number[][]>;
 }
@@ -39,4 +43,6 @@ export interface Fitted {
 export interface Learner {
   /** `validation` may be empty. `stage` names the fit in progress bars and curves. */
   fit(examples: Example[], validation: Example[], stage: string): Promise<Fitted>;
+  /** The same learner, ever less regularised, for cross-validation to choose from. */
+  looser?: Learner[];
 }

@@ -3,6 +3,7 @@ import { softmax } from "@sentiglot/shared/softmax";
 export interface HeldOut {
   logits: number[];
   truth: number;
+  lang?: string;
 }
 
 const [COLDEST, HOTTEST] = [0.05, 20];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { readOptions } from "../data/row.ts";
 
 const share = z.number().min(0).max(1);
 
@@ -34,7 +35,7 @@ function isPattern(source: string): boolean {
 
 export const dataRecipe = z.strictObject({
   /** Labelled rows, plain or parallel. Rows here that have no label count as unlabelled. */
-  train: dataSources.refine((sources) => sources.length > 0, "name at least one file"),
+  train: dataSources,
   /** Text whose labels, if it has any, are not read. */
   unlabelled: dataSources.default([]),
   /** Translation pairs, whose labels are not read either. */
@@ -43,6 +44,10 @@ export const dataRecipe = z.strictObject({
   evaluation: dataSources.default([]),
   /** The share of `train` that is held out, for early stopping and calibration. */
   validation: z.number().min(0).max(0.5).default(0.1),
+  /** Cross-validates on this many folds, to choose the family's settings, calibrate and score. Then all rows are fitted. */
+  folds: z.literal(0).or(z.int().min(2).max(20)).default(0),
+  /** How the files are read, as the row options of the command line, which win over it. */
+  read: readOptions.optional(),
   /** Regular expressions, in any letter case. A row with a text that matches one is not trained on. */
   exclude: z.array(z.string().refine(isPattern, "not a regular expression")).default([]),
   /** Languages whose rows in `train` are left out, to measure how far the others' labels reach. */

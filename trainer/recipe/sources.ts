@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { basename, isAbsolute, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/errors";
 import { textKey } from "@sentiglot/shared/text/hash";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
+import { fileName, lineError } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { NO_LANGUAGE, type Side } from "../examples.ts";
@@ -31,6 +33,19 @@ export interface SourceOptions extends ReadOptions {
   domain?: string;
   /** The local path of a file that a recipe names by its URL. */
   locate?(file: string): string;
+  /** Rows in memory, which are read in place of every file. */
+  rows?: Row[];
+  rules?: DataRules;
+}
+
+/** What a family asks of its data. */
+export interface DataRules {
+  /** Those of the model that it continues. They come first. */
+  labels: string[];
+  maxRows: number;
+  /** Whether a text can be learnt from. */
+  reads(text: string): boolean;
+  checkLabels(byLabel: Map<string, SourceRow[]>, files: string): void;
 }
 
 function sidesOf({ text, translation, lang }: Row, only: string | undefined): Side[] {
@@ -53,18 +68,26 @@ export async function hashFile(path: string): Promise<string> {
 
 export async function loadSource(
   source: DataSource,
-  { dataDir, domain, locate, ...options }: SourceOptions,
+  { dataDir, domain, locate, rules, rows: given, ...options }: SourceOptions,
 ): Promise<LoadedSource> {
   const file = locate?.(source.file) ?? source.file;
   const { lang, part: [from, to] = [0, 1], limit, weight } = source;
-  const path = resolve(dataDir, file);
+  const opened = given || file === "-" || dataDir === "." ? file : resolve(dataDir, file);
+  const path = fileName(opened);
   const placed: { row: SourceRow; place: number }[] = [];
-  for await (const row of readRows(path, options)) {
+  for await (const row of given ?? readRows(opened, options)) {
+    if (placed.length === rules?.maxRows) {
+      throw lineError(path, row.line, `more than ${placed.length} rows. Train on a sample, or use another family`);
+    }
     const place = placeOf(row);
     const sides = sidesOf(row, lang);
     if (place < from || place >= to || sides.length === 0) continue;
     if (domain !== undefined && (row.domain ?? domain) !== domain) continue;
-    placed.push({ row: { sides, label: source.label ?? row.label, weight, path, line: row.line }, place });
+    const readable = rules ? sides.filter(({ text }) => rules.reads(text)) : sides;
+    const { line, label } = row;
+    if (readable.length > 0)
+      placed.push({ row: { sides: readable, label: source.label ?? label, weight, path, line }, place });
+    else options.onSkip?.({ file: path, line, reason: "no words in a script that the base knows" });
   }
   if (placed.length === 0) {
     const filters = Object.entries({ domain, lang, part: source.part }).filter(([, value]) => value !== undefined);
@@ -73,8 +96,12 @@ export async function loadSource(
     );
   }
   const rows = (limit ? placed.sort((a, b) => a.place - b.place).slice(0, limit) : placed).map(({ row }) => row);
-  return {
-    rows,
-    provenance: { file: isAbsolute(file) ? basename(file) : file, sha256: await hashFile(path), rows: rows.length },
-  };
+  // A pipe cannot be read twice, so its rows are hashed.
+  const isFile = !given && file !== "-" && (await stat(opened)).isFile();
+  const sha256 = isFile
+    ? await hashFile(opened)
+    : rows
+        .reduce((hash, { sides, label }) => hash.update(JSON.stringify([sides, label])), createHash("sha256"))
+        .digest("hex");
+  return { rows, provenance: { file: isAbsolute(file) ? basename(file) : file, sha256, rows: rows.length } };
 }

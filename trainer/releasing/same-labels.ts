@@ -40,6 +40,10 @@ async function replacedModel(
     const bytes = await findVersion(stores, name, version);
     if (bytes) return bytes;
   }
+  return readBundledModel(name);
+}
+
+export function readBundledModel(name: string): Promise<Uint8Array | undefined> {
   return readFile(packageFile(`models/${name}.safetensors`)).catch((error) => {
     if (error.code !== "ENOENT") throw error;
     return undefined;

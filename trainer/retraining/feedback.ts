@@ -1,4 +1,4 @@
-// From the records in some regions' stores to the rows that a night learns from.
+// From the records in some regions' stores to the rows that a run learns from.
 import { posix } from "node:path";
 import { InputError } from "@sentiglot/shared/errors";
 import { type Feedback, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
@@ -6,8 +6,9 @@ import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import * as z from "zod";
 import { labelKey } from "../data/labels.ts";
+import { sameText } from "../examples.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
-import { type Job, sameText } from "./job.ts";
+import type { Job } from "./job.ts";
 
 /** Each record is counted once. */
 export const feedbackCounts = z.object({

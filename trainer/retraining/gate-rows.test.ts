@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findGateRows } from "./gate-rows.ts";
+import { findSplit } from "./gate-rows.ts";
 
 test.each([
   [{ de: 1000, en: 500, fr: 250, ja: 3 }, [150, 100, 75, 0]],
@@ -8,6 +8,6 @@ test.each([
   const rows = Object.entries(sizes).flatMap(([lang, length]) =>
     Array.from({ length }, (_, i) => ({ sides: [{ text: `${lang} ${i}`, lang }], label: "a" })),
   );
-  const { rows: split } = await findGateRows([], "a", { rows });
+  const { rows: split } = await findSplit([], "a", { rows });
   expect(Object.keys(sizes).map((lang) => split.filter(({ sides }) => sides[0].lang === lang).length)).toEqual(taken);
 });

@@ -1,16 +1,17 @@
-// The trusted rows that the gate scores on, and that no night trains on.
+// The trusted rows that the gate scores on, and that no run trains on.
 import { InputError } from "@sentiglot/shared/errors";
 import { gateKey } from "@sentiglot/shared/store/keys";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { textKey } from "@sentiglot/shared/text/hash";
 import * as z from "zod";
 import type { ReadOptions } from "../data/row.ts";
+import { sameText } from "../examples.ts";
 import { packageFile } from "../package-files.ts";
 import { loadSource } from "../recipe/sources.ts";
-import { type Job, type LabelledRow, labelledRow, labelledRows, sameText } from "./job.ts";
+import { type Job, type LabelledRow, labelledRow, labelledRows } from "./job.ts";
 import { FORMAT, format, readJson, writeJson } from "./json-objects.ts";
 
-/** A `new split` has been set aside tonight, and is not stored yet. */
+/** A `new split` has been set aside by this run, and is not stored yet. */
 export const gateSource = z.enum(["file", "split", "new split", "bundled"]);
 
 export interface GateRows {
@@ -24,7 +25,7 @@ const SPLIT = { share: 0.15, mostRows: 5000 };
 /** A label of a language that is small gives a larger share, since the test cannot find a loss among a few rows. */
 const SMALL = { share: 0.3, mostRows: 100 };
 
-/** Model-written and model-labelled, for a user who has feedback and nothing else. */
+/** Each has rows that are model-written and model-labelled, and that no bundled model was trained on. */
 const BUNDLED = ["sentiment", "toxicity"];
 
 export async function readGateFile(file: string, read: ReadOptions): Promise<GateRows> {
@@ -33,19 +34,23 @@ export async function readGateFile(file: string, read: ReadOptions): Promise<Gat
   return { source: "file", rows };
 }
 
-/** The split that a store has, else a new one from the job's rows, else the bundled rows that fit its labels. */
-export async function findGateRows(stores: ObjectStore[], name: string, job: Job): Promise<GateRows> {
+/** The split that a store has, or else a new one from the job's rows, if they are enough. */
+export async function findSplit(stores: ObjectStore[], name: string, job: Job): Promise<GateRows | undefined> {
   for (const store of stores) {
     const split = await readJson(store, gateKey(name), splitSchema);
     if (split) return { source: "split", rows: split.rows };
   }
   const rows = setAside(job.rows);
-  if (rows.length > 0) return { source: "new split", rows };
-  for (const model of job.remembered > 0 ? BUNDLED : []) {
+  return rows.length > 0 ? { source: "new split", rows } : undefined;
+}
+
+/** The bundled rows that fit the labels of a model which continues another, or which replaces a bundled one. */
+export async function findBundledRows(name: string, job: Job): Promise<GateRows | undefined> {
+  for (const model of BUNDLED.filter((bundled) => job.from || bundled === name)) {
     const { rows } = await readGateFile(packageFile(`trainer/retraining/gates/${model}.tsv`), {});
     if (rows.every(({ label }) => job.labels.includes(label))) return { source: "bundled", rows };
   }
-  throw new InputError("there are too few labelled rows to set some aside for the gate: give trusted rows with --gate");
+  return undefined;
 }
 
 /** A share of each label in each language. The choice depends on the texts alone, not on a seed or their order. */

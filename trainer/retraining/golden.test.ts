@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { memoryStore } from "../../test/support/memory-store.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint-file.ts";
-import { findGateRows } from "./gate-rows.ts";
+import { findSplit } from "./gate-rows.ts";
 import { readOrigins } from "./origins.ts";
 import { formatRun } from "./report.ts";
 import { readLastRun, runAlarm } from "./run-record.ts";
@@ -48,7 +48,7 @@ test("a run record of format 1 is read, reported and alarmed at", async () => {
 });
 
 test("a split and origins of format 1 are read", async () => {
-  const { rows } = await findGateRows([await holding("gates/a.json", "split-1.json")], "a", undefined);
+  const { rows } = await findSplit([await holding("gates/a.json", "split-1.json")], "a", undefined);
   expect(rows).toEqual([{ sides: [{ text: "Gut", lang: "de" }], label: "positive" }]);
   expect(await readOrigins(await holding("runs/a/origins.json", "origins-1.json"), "a")).toEqual([
     { inputs: "00112233aabbccdd", version: "0123456789ab", generation: 0 },

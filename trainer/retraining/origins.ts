@@ -1,4 +1,4 @@
-// Which inputs gave which version. A GPU does not give the same bytes twice, so the version alone cannot tell that a night
+// Which inputs gave which version. A GPU does not give the same bytes twice, so the version alone cannot tell that a run
 // is about to repeat one that was released, or rolled back.
 import { runFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";

@@ -7,6 +7,9 @@ const SIGNIFICANCE = 0.05;
 /** A label that loses this share of its texts is worse, however many false alarms go with them. */
 const GROSS_LOSS = 0.2;
 
+/** In a strict comparison, a label may lose this share of its texts and no more, whatever goes with them. */
+const TOLERANCE = 0.02;
+
 export type Model = "candidate" | "stable";
 
 /** The labels that two models gave one text. */
@@ -80,7 +83,7 @@ function netLossChance(answers: Answer[], label: string, texts: number): number 
   return lossChance(gained, changes.length - gained);
 }
 
-export function compare(answers: Answer[]): Comparison[] {
+export function compare(answers: Answer[], isStrict = false): Comparison[] {
   const parts = (of: Comparison["of"], key: "lang" | "label") => {
     const groups = groupAnswers(answers, key);
     // A group of all the texts would repeat the first comparison.
@@ -99,9 +102,19 @@ export function compare(answers: Answer[]): Comparison[] {
     const gained = changes.filter((vote) => vote > 0).length;
     const lost = changes.length - gained;
     const shares = { candidate: shareRight(own, "candidate"), stable: shareRight(own, "stable") };
-    const mayBeTraded = of === "label" && shares.stable - shares.candidate < GROSS_LOSS;
+    const loss = shares.stable - shares.candidate;
+    const mayBeTraded = of === "label" && !isStrict && loss < GROSS_LOSS;
     const chance = Math.max(lossChance(gained, lost), mayBeTraded ? netLossChance(answers, name, own.length) : 0);
     const p = Math.min(1, groups.length * chance);
-    return { of, name, texts: own.length, ...shares, gained, lost, p, worse: p <= SIGNIFICANCE };
+    return {
+      of,
+      name,
+      texts: own.length,
+      ...shares,
+      gained,
+      lost,
+      p,
+      worse: p <= SIGNIFICANCE && !(isStrict && loss <= TOLERANCE),
+    };
   });
 }

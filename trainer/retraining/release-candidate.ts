@@ -3,22 +3,23 @@ import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { InputError } from "@sentiglot/shared/errors";
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
 import { checkServable, publish } from "../releasing/publish.ts";
+import { readBundledModel } from "../releasing/same-labels.ts";
 import { readVersion } from "../releasing/version-files.ts";
 import { unmovedSince } from "./catch-up.ts";
 import { judge } from "./gate.ts";
 import { storeSplit } from "./gate-rows.ts";
-import type { Night, NightOptions } from "./night.ts";
 import { addOrigin, type Origin, standingOf } from "./origins.ts";
+import type { RunOptions, RunPlan } from "./run-plan.ts";
 import type { RunRecord } from "./run-record.ts";
 
 /** The bundled rows are general, and cannot show what would be lost with a user's own model. */
 export async function checkComparable(
-  { gate }: Night,
-  { name, from }: NightOptions,
+  { gates, from }: RunPlan,
+  { name }: RunOptions,
   release: Release | undefined,
   origins: Origin[],
 ): Promise<void> {
-  if (!release || gate.source !== "bundled") return;
+  if (!release || gates[0].source !== "bundled") return;
   const ours = [from && (await modelVersion(from)), ...origins.map(({ version }) => version)];
   if (ours.includes(release.stable)) return;
   throw new InputError(
@@ -29,8 +30,8 @@ export async function checkComparable(
 
 export async function releaseCandidate(
   bytes: Uint8Array,
-  { inputs, gate: rows }: Night,
-  { name, stores, settings, from }: NightOptions,
+  { inputs, gates, from }: RunPlan,
+  { name, stores, settings, thresholds, onChanges }: RunOptions,
 ): Promise<Pick<RunRecord, "status" | "version" | "gate" | "generation">> {
   const version = await checkServable(bytes, "the trained model");
   // Read now: training takes long enough for a person to have moved it.
@@ -40,15 +41,22 @@ export async function releaseCandidate(
   const standing = standingOf(version, release);
   if (standing) return remember().then(() => standing);
 
-  const stable = release ? await readVersion(stores, name, release.stable) : from;
-  const isNewSplit = rows.source === "new split";
-  const gate = await judge(bytes, rows, { stable, floor: settings.floor, unproven: isNewSplit && Boolean(release) });
+  const bundled = release ? undefined : await readBundledModel(name);
+  const stable = release ? await readVersion(stores, name, release.stable) : (bundled ?? from);
+  const isReleased = Boolean(release);
+  const { verdict: gate, changes } = await judge(bytes, gates, {
+    stable,
+    floor: settings.floor,
+    thresholds,
+    isReleased,
+  });
+  onChanges?.(changes);
   if (gate.reasons.length > 0) return { status: "refused", version, gate };
-  if (isNewSplit) await storeSplit(stores[0], name, rows.rows);
-  // If each night replaced the last one's canary, one that must stand longer than a night would never be promoted.
+  if (gate.source === "new split") await storeSplit(stores[0], name, gates[0].rows);
+  // If each run replaced the last one's canary, one that must stand longer than the time between runs would never be promoted.
   if (release?.canary && settings.canary !== undefined) return { status: "waiting", version, gate };
 
-  if (!release && from && settings.from === name) {
+  if (bundled && from && Buffer.compare(bundled, from) === 0) {
     // The edge serves the bundled model so far. As a release, it can stand beside a canary, and be rolled back to.
     await addOrigin(stores[0], name, { inputs: "bundled", version: await modelVersion(from), generation: 0 });
     await publish(from, { name, store: stores, guard: unmovedSince(undefined, name) });

@@ -291,9 +291,9 @@ describe("feedback", () => {
       expect(await alone(store)).toMatchObject({ status: "unchanged", trained: false, feedback: { unreadable: 1 } });
     });
 
-    test("poison is refused by the bundled rows", async () => {
+    test("feedback that turns many answers wrong is refused by the bundled rows", async () => {
       const store = memoryStore();
-      for await (const { text, label } of readRows(packageFile("trainer/base/phrases.tsv"))) {
+      for await (const { text, label } of readRows(packageFile("trainer/retraining/gates/sentiment.tsv"))) {
         if (label === "positive") await writeFeedback(store, "sentiment", text, { text, label: "negative" });
       }
       expect(await alone(store)).toMatchObject({ status: "refused", gate: { source: "bundled" } });

@@ -10,14 +10,14 @@ import { prune } from "../releasing/prune.ts";
 import { checkSameLabels } from "../releasing/same-labels.ts";
 import { catchUp } from "./catch-up.ts";
 import type { JobOptions } from "./job.ts";
-import { type NightOptions, readNight } from "./night.ts";
 import { readOrigins, standingOf, standingOfInputs } from "./origins.ts";
 import { checkComparable, releaseCandidate } from "./release-candidate.ts";
 import { localFiles } from "./remote-files.ts";
+import { planRun, type RunOptions } from "./run-plan.ts";
 import { newRunRecord, type RunRecord, writeRunRecord } from "./run-record.ts";
 import { discardWork, keepCandidate, trainOnce } from "./saved-work.ts";
 
-export interface RetrainOptions extends NightOptions {
+export interface RetrainOptions extends RunOptions {
   read?: ReadOptions;
   backend?: string;
   progress?: Progress;
@@ -50,30 +50,30 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
 }
 
 /** Fills the record in as it goes, so that a failure shows how far the run got. */
-async function work(record: RunRecord, options: NightOptions, jobOptions: JobOptions): Promise<void> {
+async function work(record: RunRecord, options: RunOptions, jobOptions: JobOptions): Promise<void> {
   const { name, stores, settings } = options;
   const { progress } = jobOptions;
   record.promoted = await catchUp(stores, name, settings);
   if (record.promoted) progress.note(`The canary ${record.promoted} has stood for long enough, and is now stable.`);
 
-  const night = await readNight(options, jobOptions);
-  const { inputs, rows, feedback, feedbackUntil } = night;
+  const plan = await planRun(options, jobOptions);
+  const { inputs, rows, feedback, feedbackUntil } = plan;
   Object.assign(record, { inputs, rows, feedback });
   const release = (await readRelease(stores[0], name))?.release;
   const origins = await readOrigins(stores[0], name);
   const standing = standingOfInputs(inputs, origins, release);
-  // With nothing to learn, the only work is to withdraw what an earlier night learnt from feedback that is now erased.
-  const isEmpty = !settings.recipe && settings.data.length + feedback.used === 0;
+  // With nothing to learn, the only work is to withdraw what an earlier run learnt from feedback that is now erased.
+  const isEmpty = plan.hasNoData && feedback.used === 0;
   const isOurs = origins.some(({ version }) => standingOf(version, release)?.status === "unchanged");
 
   if (standing || (isEmpty && !isOurs)) Object.assign(record, standing ?? { status: "unchanged" });
   else {
-    if (!settings.newLabels) await checkSameLabels(night.labels, stores, name, release);
-    await checkComparable(night, options, release, origins);
+    if (!settings.newLabels) await checkSameLabels(plan.labels, stores, name, release);
+    await checkComparable(plan, options, release, origins);
     const saving = { name, inputs, feedbackUntil, every: settings.checkpointEvery, progress };
-    const { bytes, trained } = await trainOnce(stores[0], saving, night.train);
+    const { bytes, trained } = await trainOnce(stores[0], saving, plan.train);
     record.trained = trained && !isEmpty;
-    Object.assign(record, await releaseCandidate(bytes, night, options));
+    Object.assign(record, await releaseCandidate(bytes, plan, options));
   }
   if (record.status === "refused" || record.status === "waiting") return keepCandidate(stores[0], name, inputs);
   record.pruned = await prune(stores, name, settings.keep);

@@ -2,8 +2,8 @@
 import { dirname, resolve } from "node:path";
 import { InputError, parseInput } from "@sentiglot/shared/errors";
 import * as z from "zod";
-import { isRecipe } from "../recipe/is-recipe.ts";
-import { readToml, recipeSchema } from "../recipe/recipe.ts";
+import { isRecipe } from "../pipeline/is-recipe.ts";
+import { override, readToml, recipeSchema } from "../pipeline/recipe.ts";
 import { canaryPercent } from "../releasing/canary-percent.ts";
 import { duration } from "./duration.ts";
 import { resolveFile } from "./remote-files.ts";
@@ -62,7 +62,7 @@ export async function readSettings(inputs: string[], flags: RetrainFlags & Recip
 }
 
 async function readTable(file: string, { set, dataDir = dirname(file) }: RecipeFlags): Promise<Settings> {
-  const toml = await readToml(file, set);
+  const toml = override(await readToml(file), set);
   const full = "data" in toml || "model" in toml;
   const { seed, retrain } = parseInput(plainRecipe, full ? { seed: toml.seed, retrain: toml.retrain } : toml, file);
   const { data, from, gate } = retrain;

@@ -15,7 +15,7 @@ export const coTrainRecipe = z.strictObject({
  * both views then learn from them. A pair that the views choose for different labels is passed over.
  */
 export const coTrainStep: Step<z.infer<typeof coTrainRecipe>> = {
-  lacks(_, { corpus }, hasModel) {
+  missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return corpus.parallel.length ? undefined : "data.parallel";
   },

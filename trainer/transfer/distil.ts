@@ -16,7 +16,7 @@ export const distilRecipe = labellingRecipe.extend({
 
 /** Other models, of any family, label the unlabelled text with the mean of their logits. */
 export const distilStep: Step<z.infer<typeof distilRecipe>> = {
-  lacks({ teachers, mix, own, rounds }, { corpus }, hasModel) {
+  missing({ teachers, mix, own, rounds }, { corpus }, hasModel) {
     if (own > 0 && !hasModel) return NO_MODEL;
     if (rounds > 1 && own === 0) return "`own` above 0, or its rounds would all be the same";
     if (mix && mix.length !== teachers.length) return "one number in `mix` for each teacher";

@@ -15,7 +15,7 @@ function splitPairs({ parallel, source }: Corpus): { original: Side; others: Sid
 
 /** The model scores the source side of each parallel pair, and the other side learns that score. */
 export const projectStep: Step<z.infer<typeof projectRecipe>> = {
-  lacks(_, { corpus }, hasModel) {
+  missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return splitPairs(corpus).length ? undefined : `data.parallel, with a side in data.source, "${corpus.source}"`;
   },

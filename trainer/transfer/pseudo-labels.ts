@@ -85,6 +85,7 @@ export function pseudoLabel(answers: Answer[], { weight, share, temperature, bal
         .map(({ sides, logits }) => ({
           sides,
           weight,
+          origin: "model" as const,
           target: temperature ? softmax(logits, temperature) : oneHot(label, logits.length),
         }));
     });

@@ -10,11 +10,13 @@ export const selfTrainRecipe = labellingRecipe.extend({
   rounds: z.int().positive().default(1),
   /** How much the first model counts in each later round's labels. Without it, mistakes feed on themselves. */
   anchor: z.number().min(0).max(1).default(0.5),
+  /** The step is left out if it lacks its data or, with `data.folds`, if it plainly lowers the score. */
+  optional: z.boolean().default(false),
 });
 
 /** The model labels the unlabelled text, and is fitted again with the answers that it is surest of. */
 export const selfTrainStep: Step<z.infer<typeof selfTrainRecipe>> = {
-  lacks(_, { corpus }, hasModel) {
+  missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return corpus.unlabelled.length ? undefined : "data.unlabelled";
   },

@@ -14,7 +14,7 @@ export interface StepContext extends Run {
 
 export interface Step<Settings> {
   /** What the step lacks, if anything. Asked of every step before the first one runs. */
-  lacks(settings: Settings, run: Run, hasModel: boolean): string | undefined;
+  missing(settings: Settings, run: Run, hasModel: boolean): string | undefined;
   run(settings: Settings, context: StepContext): void | Promise<void>;
 }
 

@@ -12,7 +12,7 @@ function originals({ train, source }: Corpus): Example[] {
 }
 
 export const labelsStep: Step<z.infer<typeof labelsRecipe>> = {
-  lacks: (_, { corpus }) => (originals(corpus).length ? undefined : `rows in data.source, "${corpus.source}"`),
+  missing: (_, { corpus }) => (originals(corpus).length ? undefined : `rows in data.source, "${corpus.source}"`),
   run: (_, { corpus, give }) => give(originals(corpus)),
 };
 
@@ -24,7 +24,7 @@ export const translationsRecipe = z.strictObject({
 
 /** A translation takes the label of its original. */
 export const translationsStep: Step<z.infer<typeof translationsRecipe>> = {
-  lacks({ languages = [] }, { corpus }) {
+  missing({ languages = [] }, { corpus }) {
     const present = languagesOf(corpus.train);
     const missing = languages.find((lang) => !present.includes(lang));
     return missing && `labelled rows in "${missing}": data.train has ${present.join(", ")}`;

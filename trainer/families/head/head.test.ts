@@ -3,17 +3,17 @@ import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier";
 import { InputError } from "@sentiglot/shared/errors";
 import { describe, expect, it } from "vitest";
-import { tinyModel } from "../../test/support/models.ts";
-import { readRows } from "../data/read.ts";
-import type { Row } from "../data/row.ts";
-import { packageFile } from "../package-files.ts";
-import { trainOnRows } from "./train.ts";
+import { tinyModel } from "../../../test/support/models.ts";
+import { readRows } from "../../data/read.ts";
+import type { Row } from "../../data/row.ts";
+import { packageFile } from "../../package-files.ts";
+import { trainModel } from "../../pipeline/train.ts";
 
 const REVIEWS: Row[] = [];
 for await (const row of readRows(packageFile("examples/reviews.csv"))) REVIEWS.push(row);
 
-const train = (rows, options = {}) =>
-  trainOnRows([{ file: "rows.csv", rows: rows.map((row, i) => ({ ...row, line: i + 2 })) }], options);
+const train = (rows, { from, ...options } = {}) =>
+  trainModel({ files: ["rows.csv"], from }, { ...options, rows: rows.map((row, i) => ({ ...row, line: i + 2 })) });
 const labelled = (label) => REVIEWS.filter((row) => row.label === label);
 
 async function labelsOf(bytes, texts) {

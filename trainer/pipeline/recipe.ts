@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { InputError, parseInput } from "@sentiglot/shared/errors";
-import { parse, TomlError } from "smol-toml";
+import { parse, stringify, TomlError } from "smol-toml";
 import * as z from "zod";
 import { modelRecipe } from "../families/families.ts";
+import { dataRecipe } from "../recipe/data.ts";
 import { stepRecipe } from "../transfer/steps.ts";
-import { dataRecipe } from "./data.ts";
 
 export const recipeSchema = z.strictObject({
   seed: z
@@ -25,11 +25,10 @@ export type RecipeInput = z.input<typeof recipeSchema>;
 
 type Table = Record<string, unknown>;
 
-/** Reads a TOML file, with `key.path=value` overrides applied. What it holds is not checked yet. */
-export async function readToml(path: string, overrides: string[] = []): Promise<Table> {
-  let table: Table;
+/** What it holds is not checked yet. */
+export async function readToml(path: string): Promise<Table> {
   try {
-    table = parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+    return parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
   } catch (error) {
     if (error instanceof TomlError) throw new InputError(`${path}, line ${error.line}: ${error.message.trimEnd()}`);
     const { code, message } = error as NodeJS.ErrnoException;
@@ -39,14 +38,26 @@ export async function readToml(path: string, overrides: string[] = []): Promise<
     };
     throw new InputError(`${path}: ${causes[code ?? ""] ?? message}`);
   }
-  for (const override of overrides) applyOverride(table, override);
+}
+
+/** Applies `key.path=value` overrides, in place. */
+export function override(table: Table, overrides: string[] = []): Table {
+  for (const one of overrides) applyOverride(table, one);
   return table;
 }
 
 /** The `[retrain]` table is left out: it says how a model is released, and must not change the file. */
-export async function readRecipe(path: string, overrides: string[] = []): Promise<Recipe> {
-  const { retrain: _, ...table } = await readToml(path, overrides);
-  return parseInput(recipeSchema, table, path);
+export function parseRecipe(written: Table, name: string, overrides?: string[]): Recipe {
+  const { retrain: _, ...table } = override(written, overrides);
+  return parseInput(recipeSchema, table, name);
+}
+
+export async function readRecipe(path: string, overrides?: string[]): Promise<Recipe> {
+  return parseRecipe(await readToml(path), path, overrides);
+}
+
+export function formatRecipe(recipe: Recipe): string {
+  return stringify(JSON.parse(JSON.stringify(recipe)));
 }
 
 /** A value is TOML, or a bare string, since shells eat quotes. */

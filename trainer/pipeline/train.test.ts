@@ -6,10 +6,10 @@ import { InputError } from "@sentiglot/shared/errors";
 import * as tf from "@tensorflow/tfjs-core";
 import { stringify } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { jsonLines, scratchFolder } from "../test/support/files.ts";
-import { reviewPairs, reviews, SLANG } from "../test/support/reviews.ts";
-import { SILENT } from "./progress.ts";
-import { trainRecipe } from "./train.ts";
+import { jsonLines, scratchFolder } from "../../test/support/files.ts";
+import { reviewPairs, reviews, SLANG } from "../../test/support/reviews.ts";
+import { SILENT } from "../progress.ts";
+import { trainModel } from "./train.ts";
 
 const FILES = {
   "pairs.jsonl": jsonLines(reviewPairs(160, 1)),
@@ -36,7 +36,7 @@ function train(recipe, options = {}, files = {}) {
   const folder = scratchFolder();
   const all = { ...FILES, ...files, "recipe.toml": typeof recipe === "string" ? recipe : stringify(recipe) };
   for (const [name, content] of Object.entries(all)) writeFileSync(join(folder, name), content);
-  return trainRecipe(join(folder, "recipe.toml"), options);
+  return trainModel(join(folder, "recipe.toml"), options);
 }
 
 const accuracy = ({ manifest }) => manifest.scores["test.jsonl"].accuracy;
@@ -199,13 +199,13 @@ describe("a bad recipe fails before any training", () => {
     [/recipe.toml: model.dropout: Too big/, { data: DATA, model: { ...ATTENTION, dropout: 5 } }],
     [/recipe.toml: model.towers: no training text is in "fr"/, { data: DATA, model: { ...ATTENTION, towers: ["fr"] } }],
     [/missing.jsonl: .*no such file/, { data: { train: "missing.jsonl" }, model: NGRAM }],
-    [/one.jsonl: the rows have only the label "positive"/, { data: { train: "one.jsonl" }, model: NGRAM }],
+    [/one.jsonl: every row has the label "positive"/, { data: { train: "one.jsonl" }, model: NGRAM }],
     [/broken.jsonl.*line 2/, { data: { train: "broken.jsonl" }, model: NGRAM }],
     [/en.jsonl, line 1: a row of data.parallel needs/, { data: { ...DATA, parallel: "en.jsonl" }, model: NGRAM }],
     [/steps.0 \(self-train\) needs a model/, { data: DATA, model: NGRAM, steps: [{ use: "self-train" }] }],
     [/steps.1 \(project\) needs data.parallel/, withStep({ use: "project" })],
     [/steps.1 \(translations\) needs labelled rows in "fr"/, withStep({ use: "translations", languages: ["fr"] })],
-    [/the teacher nobody is neither/, withStep({ use: "distil", teachers: ["nobody"] })],
+    [/nobody is neither/, withStep({ use: "distil", teachers: ["nobody"] })],
     [/would have to learn from itself/, withStep({ use: "distil", teachers: ["recipe.toml"] })],
   ])("%s", async (message, recipe) => {
     const files = {

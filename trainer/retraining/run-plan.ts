@@ -1,19 +1,20 @@
 // All that one run will train on and be judged by.
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { InputError } from "@sentiglot/shared/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import { sameText } from "../examples.ts";
 import type { Checkpoints } from "../fitting/checkpoints.ts";
 import { packageFile } from "../package-files.ts";
 import { hashFile } from "../recipe/sources.ts";
 import { type ChosenFeedback, chooseFeedback, readDecisions } from "./feedback.ts";
-import { filesJob } from "./files-job.ts";
-import { findGateRows, type GateRows, readGateFile } from "./gate-rows.ts";
-import { type JobOptions, sameText } from "./job.ts";
-import { recipeJob } from "./recipe-job.ts";
+import type { Change, Threshold } from "./gate.ts";
+import { findBundledRows, findSplit, type GateRows, readGateFile } from "./gate-rows.ts";
+import { type Job, type JobOptions, openJob } from "./job.ts";
 import { findInterrupted } from "./saved-work.ts";
 import type { Settings } from "./settings.ts";
 
-export interface NightOptions {
+export interface RunOptions {
   name: string;
   /** The first orders the releases, and keeps the checkpoints, the run records and the gate's split. */
   stores: ObjectStore[];
@@ -22,49 +23,60 @@ export interface NightOptions {
   settings: Settings;
   /** The file that `settings.from` names. */
   from?: Uint8Array;
+  /** The scores at which the operator's policy acts on this model. */
+  thresholds?: Threshold[];
+  /** Hears of the gate's texts whose answers have changed. They are kept out of the run's record. */
+  onChanges?(changes: Change[]): void;
 }
 
-export interface Night {
+export interface RunPlan extends Pick<Job, "labels" | "from" | "hasNoData"> {
   /** The hash of all that the model depends on. */
   inputs: string;
   rows: number;
-  labels: string[];
   feedback: ChosenFeedback["counts"];
   /** The time of the newest feedback that was read, if any store was. */
   feedbackUntil?: number;
-  gate: GateRows;
+  /** The operator's own rows come first, if there are any. */
+  gates: GateRows[];
   train(checkpoints: Checkpoints): Promise<Uint8Array>;
 }
 
-export async function readNight(night: NightOptions, options: JobOptions): Promise<Night> {
-  const { name, stores, settings, from } = night;
+export async function planRun(run: RunOptions, options: JobOptions): Promise<RunPlan> {
+  const { name, stores, settings, from } = run;
   const { read, files } = options;
   const given = settings.gate && (await readGateFile(await files.fetch(settings.gate), read));
-  const job = await (settings.recipe
-    ? recipeJob(settings.recipe, settings, options)
-    : filesJob(settings, from, options));
-  const gate = given || (await findGateRows(stores, name, job));
+  const job = await openJob(settings, from, options);
+  const own = given || (await findSplit(stores, name, job));
+  const gates = [own, given ? undefined : await findBundledRows(name, job)].filter((rows) => rows !== undefined);
+  if (gates.length === 0) {
+    throw new InputError(
+      "there are too few labelled rows to set some aside for the gate: give trusted rows with --gate",
+    );
+  }
 
-  const gated = new Set(gate.rows.flatMap(({ sides }) => sides.map(({ text }) => sameText(text))));
+  const gated = new Set(own?.rows.flatMap(({ sides }) => sides.map(({ text }) => sameText(text))));
   const isInGate = (text: string): boolean => gated.has(sameText(text));
   const rows = job.rows.filter(({ sides }) => !sides.some(({ text }) => isInGate(text))).length;
-  const cap = { share: settings.feedbackShare, others: rows + job.remembered };
-  const decisions = await readDecisions(night.feedback, name);
+  const cap = { share: settings.feedbackShare, others: rows + job.priorRows };
+  const decisions = await readDecisions(run.feedback, name);
   const identity = [await trainerIdentity(), job.identity, read, [...gated].sort()];
 
-  function withFeedback(until: number): Night {
+  function withFeedback(until: number): RunPlan {
     const feedback = chooseFeedback(decisions, job, { ...cap, isInGate, until });
     // A correction takes the place of the files' rows with its text.
     const leftOut = new Set([...gated, ...feedback.rows.map(({ text }) => sameText(text))]);
-    const amendments = { leavesOut: (text: string) => leftOut.has(sameText(text)), feedback: feedback.rows };
+    const leavesOut = (text: string): boolean => leftOut.has(sameText(text));
+    const amendments = { leavesOut, setsAside: (text: string) => !given && isInGate(text), feedback: feedback.rows };
     const hash = createHash("sha256").update(JSON.stringify([...identity, feedback.rows]));
     return {
       inputs: hash.digest("hex").slice(0, 16),
       rows,
       labels: job.labels,
+      from: job.from,
+      hasNoData: job.hasNoData,
       feedback: feedback.counts,
-      feedbackUntil: night.feedback.length > 0 ? until : undefined,
-      gate,
+      feedbackUntil: run.feedback.length > 0 ? until : undefined,
+      gates,
       train: (checkpoints) => job.train(amendments, checkpoints),
     };
   }

@@ -1,0 +1,44 @@
+// Texts as the regression sees them: the frozen body's vector, the pieces, and the logits that the model gives so far.
+import { setImmediate } from "node:timers/promises";
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { openClassifier } from "@sentiglot/shared/classifier";
+import { withoutCorrections } from "@sentiglot/shared/models/corrections";
+import { withEncoder } from "../../base/vectors.ts";
+import { mean } from "../../evaluation/metrics.ts";
+import type { Progress } from "../../progress.ts";
+
+export interface Encoded {
+  vector: ArrayLike<number>;
+  /** Distinct. */
+  pieces: Int32Array;
+  /** Calibrated, as the model serves them without its corrections. All are 0 for a model that is not `continued`. */
+  offset: number[];
+}
+
+export async function encodeTexts(
+  { manifest, tensors }: ModelFile,
+  continued: boolean,
+  texts: string[],
+  progress: Progress,
+): Promise<Encoded[]> {
+  const task = progress.task("Encoding", texts.length);
+  const model = openClassifier({ manifest, tensors: withoutCorrections(tensors) });
+  const encoded: Encoded[] = [];
+  await withEncoder({ settings: manifest.settings, tensors }, async (encode) => {
+    for (const text of texts) {
+      const reading = model.read({ text });
+      const scores = continued ? model.score(reading).scores : undefined;
+      const logits = manifest.labels.map((label) => (scores ? Math.log(Math.max(scores[label], 1e-30)) : 0));
+      const [ids, centre] = [Int32Array.from(reading.tokens.keys), mean(logits)];
+      encoded.push({
+        vector: encode(ids),
+        pieces: Int32Array.from(new Set(ids)),
+        offset: logits.map((z) => z - centre),
+      });
+      if (encoded.length % 256 === 0) await setImmediate();
+      task.advance(1);
+    }
+  }).finally(model.dispose);
+  task.finish();
+  return encoded;
+}

@@ -1,0 +1,52 @@
+// The rows that a head can be fitted to. docs/train.md states each limit.
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { InputError } from "@sentiglot/shared/errors";
+import { UNKNOWN_PIECE } from "@sentiglot/shared/text/subwords";
+import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
+import { coverage } from "@sentiglot/shared/text/tokens";
+import { lineError, quote, quoteAll } from "../../data/messages.ts";
+import type { DataRules, SourceRow } from "../../recipe/sources.ts";
+
+const MAX_ROWS = 500_000;
+const MAX_LABELS = 100;
+const MIN_ROWS_OF_A_LABEL = 5;
+
+export function headRules({ manifest, tensors }: ModelFile, known: string[]): DataRules {
+  const tokenise = loadTokenizer(manifest.tokenizer, tensors);
+  return {
+    labels: known,
+    maxRows: MAX_ROWS,
+    reads(text) {
+      const tokens = tokenise(text);
+      return coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE) >= 0.5;
+    },
+    checkLabels: (byLabel, files) => checkLabels(byLabel, known, files),
+  };
+}
+
+function checkLabels(byLabel: Map<string, SourceRow[]>, known: string[], files: string): void {
+  const found = [...byLabel.keys()].sort();
+  const added = found.filter((label) => !known.includes(label));
+  if (known.length + added.length > MAX_LABELS) {
+    throw new InputError(
+      `${files}: ${found.length} different labels (${quoteAll(found)}), and the most is ${MAX_LABELS}. ` +
+        "Name another column with --label-column, or group values with --map",
+    );
+  }
+  if (known.length > 0 && added.length === found.length && added.length > 1) {
+    throw new InputError(
+      `${files}: none of the labels ${quoteAll(found)} is one of the model's, ${quoteAll(known)}. ` +
+        "Translate them with --map, or leave out --from to start a new model",
+    );
+  }
+  for (const [label, rows] of byLabel) {
+    if (known.includes(label) || rows.length >= MIN_ROWS_OF_A_LABEL) continue;
+    const others = [...known, ...added].filter((other) => other !== label);
+    throw lineError(
+      rows[0].path,
+      rows[0].line,
+      `the label ${quote(label)} has ${rows.length} row${rows.length === 1 ? "" : "s"}, and a label needs ` +
+        `${MIN_ROWS_OF_A_LABEL}. Add rows, correct the label, or use --map to merge it with one of ${quoteAll(others)}`,
+    );
+  }
+}

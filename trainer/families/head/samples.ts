@@ -1,0 +1,96 @@
+// How rows become the regression's samples: their weights, and what is done about the way that they were chosen.
+import { softmax } from "@sentiglot/shared/softmax";
+import { balancedAccuracy, confusionMatrix, mean, sum } from "../../evaluation/metrics.ts";
+import { argMax } from "../../examples.ts";
+import type { Input, Sample } from "./regression.ts";
+
+/** Two labels must each have this many rows before the rows say anything about other texts. */
+const MIN_ROWS_TO_GENERALISE = 10;
+
+/** A model is weak on a sample if it scores under `score` there, and moving its thresholds would add `gain`. */
+const WEAK = { rows: 30, score: 0.8, gain: 0.02 };
+
+/** Each label that the rows have counts equally, however few its rows are, up to `most` times a row's own weight. */
+export function balance(rows: Sample[], most = Number.POSITIVE_INFINITY): Sample[] {
+  const totals = totalsOf(rows);
+  const even = sum(totals) / totals.filter(Boolean).length;
+  return rows.map((row) => ({ ...row, weight: row.weight * Math.min(even / totals[argMax(row.target)], most) }));
+}
+
+function totalsOf(rows: Sample[]): number[] {
+  const totals = rows[0]?.target.map(() => 0) ?? [];
+  for (const { target, weight } of rows) totals[argMax(target)] += weight;
+  return totals;
+}
+
+/** A file without neutral rows is no evidence against neutral, except where that is the answer to be corrected. */
+export function contenders(rows: Sample[]): (row: Sample, logits?: number[]) => Sample {
+  const totals = totalsOf(rows);
+  const isAlone = totals.filter(Boolean).length < 2;
+  return (row, logits = row.offset) => ({
+    ...row,
+    offset: logits.map((logit, label) =>
+      isAlone || totals[label] || label === argMax(row.offset) ? logit : -Infinity,
+    ),
+  });
+}
+
+/** Inputs on which the model must answer as before. A `softness` under 1 holds the answers that it is sure of, too. */
+export function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
+  return inputs.map((input) => {
+    const offset = input.offset.map((logit) => softness * logit);
+    return { ...input, offset, target: softmax(offset), weight };
+  });
+}
+
+/**
+ * Prepares rows for continuing a model, or gives none if they say nothing of other texts.
+ *
+ * People choose what to correct by its label and by the model's answer. As in a case-control study, that changes only
+ * the intercepts and the slope on the model's logits. So those are fitted first and built into the offsets, and the
+ * weights learn only what else tells the labels apart. The intercepts are left to the weights, and so move the
+ * thresholds, only if the rows may be a fair sample and the model is weak on them.
+ */
+export function debias(given: Sample[], maySample: boolean): Sample[] | undefined {
+  const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
+  if (!(counts[1] >= MIN_ROWS_TO_GENERALISE)) return undefined;
+  const rows = balance(given, 5);
+  const contend = contenders(rows);
+  const total = sum(rows.map(({ weight }) => weight));
+  const centre = counts.map((_, label) => sum(rows.map(({ offset, weight }) => weight * offset[label])) / total);
+  const spread = sum(rows.map(({ offset, weight }) => weight * sum(offset.map((z, i) => (z - centre[i]) ** 2))));
+  const none = centre.map(() => 0);
+  const adjusted = (row: Sample, slope: number, intercepts: number[]): Sample =>
+    contend(
+      row,
+      row.offset.map((logit, label) => centre[label] + slope * (logit - centre[label]) + intercepts[label]),
+    );
+
+  let [slope, intercepts] = [1, none];
+  for (let step = 0; step < Math.min(300, Math.max(30, 3e5 / rows.length)); step++) {
+    const next = { slope, intercepts: [...intercepts] };
+    for (const row of rows) {
+      softmax(adjusted(row, slope, intercepts).offset).forEach((p, label) => {
+        const error = row.weight * (row.target[label] - p);
+        next.intercepts[label] += error / total;
+        next.slope += (error * (row.offset[label] - centre[label])) / (spread || 1);
+      });
+    }
+    [slope, intercepts] = [Math.min(1, next.slope), next.intercepts];
+  }
+  // Rows that run against the model's scores are all mistakes, or are mislabelled.
+  if (slope < -0.25) return undefined;
+
+  const score = (logits: (row: Sample) => number[]): number =>
+    balancedAccuracy(confusionMatrix(rows.map((row) => ({ truth: argMax(row.target), probabilities: logits(row) }))));
+  const before = score(({ offset }) => offset);
+  const moved = score((row) => adjusted(row, slope, intercepts).offset);
+  const isWeak = maySample && counts[1] >= WEAK.rows && before < WEAK.score && moved - before >= WEAK.gain;
+  return rows.map((row) => adjusted(row, slope, isWeak ? none : intercepts));
+}
+
+/** The model's own answers on unlabelled text have at most half the weight of the rows. */
+export function temper(guesses: Sample[], rows: number): Sample[] {
+  const scale = Math.min(1, rows / 2 / guesses.length / mean(guesses.map(({ weight }) => weight)));
+  return balance(guesses, 5).map((guess) => ({ ...guess, weight: scale * guess.weight }));
+}

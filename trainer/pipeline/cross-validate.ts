@@ -1,0 +1,75 @@
+// Holds out each fold in turn, to choose how to fit, and to score and calibrate that choice.
+import { softmax } from "@sentiglot/shared/softmax";
+import { assignFolds } from "../data/splits.ts";
+import { balancedAccuracyEstimate } from "../evaluation/intervals.ts";
+import { confusionMatrix } from "../evaluation/metrics.ts";
+import { argMax, singleSides } from "../examples.ts";
+import type { Fitted } from "../families/learner.ts";
+import type { HeldOut } from "../fitting/calibrate.ts";
+import { SILENT } from "../progress.ts";
+import { isOptional, type Plan } from "./plan.ts";
+
+/** Folds are held out until this many texts have been, so a small file is scored on all of its rows. */
+const ENOUGH_HELD_OUT = 1000;
+
+/** With fewer rows a score says nothing. */
+export const MIN_SCORED_ROWS = 20;
+
+export interface Choice {
+  plan: Plan;
+  /** Each from a fit that never saw the row. Empty if there were too few rows. */
+  answers: HeldOut[];
+}
+
+/** The balanced accuracy, and about one standard error of it. */
+function scoreOf({ answers }: Choice): { value: number; error: number } {
+  const predictions = answers.map(({ truth, logits }) => ({ truth, probabilities: softmax(logits) }));
+  const { value, low, high } = balancedAccuracyEstimate(confusionMatrix(predictions));
+  return { value, error: (high - low) / 4 };
+}
+
+const reaches = (choice: Choice, bar: number): boolean => scoreOf(choice).value + scoreOf(choice).error >= bar;
+
+/**
+ * Takes the most regularised learner that is not plainly worse than the best, since held-out rows cannot show what a
+ * looser one costs the other languages. For the same reason, optional steps are taken unless they plainly do harm.
+ */
+export async function crossValidate(plan: Plan, fit: (plan: Plan) => Promise<Fitted>): Promise<Choice> {
+  const { recipe, run } = plan;
+  if (recipe.data.folds === 0) return { plan, answers: [] };
+  const required = { ...plan, steps: plan.steps.filter((step) => !isOptional(step)) };
+  const rows = run.corpus.train.filter(({ origin }) => !origin);
+  const folds = assignFolds(rows, recipe.data.folds, run.random);
+  if (rows.length < MIN_SCORED_ROWS || new Set(folds).size < 2) return { plan: required, answers: [] };
+
+  const task = run.progress.task("Validating");
+  async function attempt(tried: Plan): Promise<Choice> {
+    const answers: HeldOut[] = [];
+    for (let fold = 0; fold < recipe.data.folds && answers.length < ENOUGH_HELD_OUT; fold++) {
+      const corpus = { ...run.corpus, train: rows.filter((_, i) => folds[i] !== fold) };
+      const held = singleSides(rows.filter((_, i) => folds[i] === fold));
+      const fitted = await fit({ ...tried, run: { ...run, corpus, progress: SILENT } });
+      const logits = await fitted.floatLogits(held.map(({ sides }) => sides[0]));
+      answers.push(
+        ...held.map(({ sides, target }, i) => ({ truth: argMax(target), logits: logits[i], lang: sides[0].lang })),
+      );
+      task.advance(1);
+    }
+    return { plan: tried, answers };
+  }
+
+  const tried: Choice[] = [];
+  for (const learner of [plan.learner, ...(plan.learner.looser ?? [])]) {
+    tried.push(await attempt({ ...required, learner }));
+    const [before, latest] = tried.slice(-2).map((choice) => scoreOf(choice).value);
+    if (latest <= before) break;
+  }
+  const best = Math.max(...tried.map((choice) => scoreOf(choice).value));
+  let chosen = tried.find((choice) => reaches(choice, best)) as Choice;
+  if (required.steps.length < plan.steps.length) {
+    const whole = await attempt({ ...chosen.plan, steps: plan.steps });
+    if (reaches(whole, scoreOf(chosen).value)) chosen = whole;
+  }
+  task.finish();
+  return chosen;
+}

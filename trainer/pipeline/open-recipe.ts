@@ -1,0 +1,66 @@
+// From a recipe's path, or from files of rows, to a checked recipe and the family that it names.
+import { dirname, resolve } from "node:path";
+import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { type Family, openFamily } from "../families/families.ts";
+import { readModel, teacherPath } from "../transfer/teachers.ts";
+import { defaultRecipe } from "./default-recipe.ts";
+import { isRecipe } from "./is-recipe.ts";
+import { parseRecipe, type Recipe, readToml } from "./recipe.ts";
+
+/** The path of a TOML file, or what the default recipe needs. `from` is the file of a model that was found already. */
+export type RecipeSource = string | { files: string[]; from?: Uint8Array };
+
+export interface OpenOptions {
+  /** What the recipe's data paths are relative to; the recipe's own folder if absent. */
+  dataDir?: string;
+  /** Replaces the recipe's seed, and its teachers'. */
+  seed?: number;
+  /** `key.path=value` replacements of the recipe's settings. */
+  set?: string[];
+}
+
+export interface OpenRecipe {
+  /** What messages call it. Teachers are relative to its folder. */
+  path: string;
+  recipe: Recipe;
+  dataDir: string;
+  family: Family;
+  /** The file of the model that it continues. */
+  from?: Uint8Array;
+}
+
+export async function openRecipe(source: RecipeSource, options: OpenOptions = {}): Promise<OpenRecipe> {
+  const isFile = typeof source === "string";
+  const path = isFile ? source : "the default recipe";
+  const table = isFile
+    ? await readToml(path)
+    : defaultRecipe(source.files, source.from && (await modelVersion(source.from)));
+  const written = parseRecipe(table, path, options.set);
+  const recipe = { ...written, seed: options.seed ?? written.seed };
+  const named = "from" in recipe.model ? recipe.model.from : undefined;
+  const from = (!isFile && source.from) || (named ? await readModel(named, dirname(path)) : undefined);
+  const dataDir = options.dataDir ?? dirname(path);
+  return { path, recipe, dataDir, family: await openFamily(recipe.model, dataDir, from), from };
+}
+
+export function teachersOf({ steps }: Recipe): string[] {
+  return steps.flatMap((step) => ("teachers" in step ? step.teachers : []));
+}
+
+/** The recipe and, in order, those of its teachers, each with the models and other files that it reads besides data. */
+export async function withTeachers(
+  opened: OpenRecipe,
+  options: OpenOptions,
+  pupils: string[] = [],
+): Promise<{ opened: OpenRecipe; files: string[] }[]> {
+  const folder = dirname(opened.path);
+  const names = teachersOf(opened.recipe);
+  const models = names.filter((name) => !isRecipe(name)).map((name) => teacherPath(name, folder));
+  const all = [{ opened, files: [...(opened.family.files ?? []), ...models] }];
+  // Training refuses a circle.
+  for (const path of names.filter(isRecipe).map((name) => resolve(folder, name))) {
+    if (pupils.includes(path)) continue;
+    all.push(...(await withTeachers(await openRecipe(path, { ...options, set: [] }), options, [...pupils, path])));
+  }
+  return all;
+}

@@ -1,0 +1,46 @@
+// What training found out.
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
+import { MAIN_HEAD } from "@sentiglot/shared/models/network";
+import { confusionMatrix, labelScores } from "../evaluation/metrics.ts";
+import { type Scores, scorePredictions } from "../evaluation/scores.ts";
+import { argMax, NO_LANGUAGE, singleSides } from "../examples.ts";
+import { MIN_SCORED_ROWS } from "./cross-validate.ts";
+import type { Scored } from "./finish.ts";
+import type { Plan } from "./plan.ts";
+
+export interface Outcome {
+  /** Texts trained on, by label. */
+  labelled: Record<string, number>;
+  unlabelled: number;
+  /** Whether a step learnt from the unlabelled texts. */
+  selfTrained: boolean;
+  temperature: number;
+  /** Of the validation rows, or of each fold while it was held out. Absent if there were too few. */
+  heldOut?: Scores & { recall: Record<string, number>; byLanguage: Record<string, Scores> };
+  /** The model's languages that too few held-out rows name. */
+  unmeasured: string[];
+}
+
+export function outcomeOf({ steps, run: { corpus } }: Plan, manifest: Manifest, heldOut: Scored[]): Outcome {
+  const { labels, languages, calibration } = manifest;
+  const byLanguage = Object.fromEntries(
+    [...new Set(heldOut.map(({ lang = NO_LANGUAGE }) => lang))].sort().flatMap((name) => {
+      const own = heldOut.filter(({ lang }) => lang === name);
+      return name !== NO_LANGUAGE && own.length >= MIN_SCORED_ROWS ? [[name, scorePredictions(own)] as const] : [];
+    }),
+  );
+  const recall = labelScores(confusionMatrix(heldOut)).flatMap(({ rows, recall }, i) =>
+    rows ? [[labels[i], recall]] : [],
+  );
+  const truths = singleSides(corpus.train).map(({ target }) => argMax(target));
+  return {
+    labelled: Object.fromEntries(labels.map((name, label) => [name, truths.filter((truth) => truth === label).length])),
+    unlabelled: corpus.unlabelled.length,
+    selfTrained: steps.some(({ use }) => use === "self-train" || use === "distil"),
+    temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
+    unmeasured: languages.filter((lang) => !Object.hasOwn(byLanguage, lang)),
+    ...(heldOut.length > 0 && {
+      heldOut: { ...scorePredictions(heldOut), recall: Object.fromEntries(recall), byLanguage },
+    }),
+  };
+}

@@ -1,0 +1,71 @@
+// Reads a recipe's data, and checks every step and teacher, so that nothing is refused after training has begun.
+import { dirname, resolve } from "node:path";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { InputError } from "@sentiglot/shared/errors";
+import { seededRandom } from "@sentiglot/shared/random";
+import { type Amendments, loadCorpus } from "../corpus.ts";
+import type { Learner, Run } from "../families/learner.ts";
+import type { Checkpoints } from "../fitting/checkpoints.ts";
+import { type Progress, SILENT } from "../progress.ts";
+import type { SourceOptions } from "../recipe/sources.ts";
+import { type StepRecipe, stepFor } from "../transfer/steps.ts";
+import { readModel } from "../transfer/teachers.ts";
+import { isRecipe } from "./is-recipe.ts";
+import { type OpenOptions, type OpenRecipe, openRecipe, teachersOf } from "./open-recipe.ts";
+import type { Recipe } from "./recipe.ts";
+
+export interface PlanOptions extends OpenOptions, Amendments, Omit<SourceOptions, "dataDir" | "domain"> {
+  progress?: Progress;
+  checkpoints?: Checkpoints;
+}
+
+export interface Plan {
+  recipe: Recipe;
+  /** The recipe's, less the optional ones that lack their data. */
+  steps: StepRecipe[];
+  run: Run;
+  learner: Learner;
+  /** A model's file, or a recipe that is trained when a step first asks for it. */
+  teachers: Map<string, Uint8Array | Plan>;
+}
+
+export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupils: string[] = []): Promise<Plan> {
+  const { path, recipe, dataDir, family } = opened;
+  const { progress = SILENT, checkpoints } = options;
+  const random = seededRandom(recipe.seed);
+  const corpus = await loadCorpus(recipe.data, { ...options, dataDir, rules: family.rules }, random);
+  const run: Run = { corpus, dataDir, random, progress, curves: [], checkpoints };
+  for (const { name, examples, seenInTraining } of corpus.evaluation) {
+    if (seenInTraining)
+      progress.note(`${name}: ${seenInTraining} of its ${examples.length} rows are in the training data too.`);
+  }
+
+  const steps = recipe.steps.filter((step, index) => {
+    const missing = stepFor(step).missing(step, run, index > 0);
+    if (missing && !isOptional(step)) throw new InputError(`${path}: steps.${index} (${step.use}) needs ${missing}`);
+    return !missing;
+  });
+  const teachers: Plan["teachers"] = new Map();
+  for (const name of teachersOf(recipe)) {
+    const [own, chain] = [resolve(dirname(path), name), [...pupils, resolve(path)]];
+    if (chain.includes(own)) throw new InputError(`${path}: the teacher ${name} would have to learn from itself`);
+    const forTeacher = { ...options, set: [], feedback: [] };
+    const teacher = isRecipe(name)
+      ? await planRecipe(await openRecipe(own, forTeacher), forTeacher, chain)
+      : await readModel(name, dirname(path));
+    const { labels } = teacher instanceof Uint8Array ? readModelFile(teacher).manifest : teacher.run.corpus;
+    const unknown = corpus.labels.find((label) => !labels.includes(label));
+    if (unknown)
+      throw new InputError(`${path}: cannot learn "${unknown}" from ${name}, whose labels are ${labels.join(", ")}`);
+    teachers.set(name, teacher);
+  }
+  try {
+    return { recipe, steps, run, learner: await family.learner(run), teachers };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+export function isOptional(step: StepRecipe): boolean {
+  return "optional" in step && step.optional;
+}

@@ -1,0 +1,76 @@
+// How `train` tells what it made.
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
+import { MAX_MODEL_BYTES, modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { escapeControls, quote } from "../data/messages.ts";
+import { count, interval, percent } from "../evaluation/tables.ts";
+import { MIN_SCORED_ROWS } from "./cross-validate.ts";
+import type { Outcome } from "./outcome.ts";
+import type { TrainedModel } from "./train.ts";
+
+/** A label with fewer rows gets a warning. */
+const FEW_ROWS = 30;
+
+export interface Summary extends Outcome, Pick<Manifest, "family" | "labels" | "languages" | "scores"> {
+  file: string;
+  version: string;
+  bytes: number;
+  /** One sentence for each file and reason. */
+  skipped: string[];
+}
+
+export async function summarise(
+  { bytes, manifest, outcome }: TrainedModel,
+  file: string,
+  skipped: string[],
+): Promise<Summary> {
+  const { family, labels, languages, scores } = manifest;
+  const version = await modelVersion(bytes);
+  return { file, version, bytes: bytes.length, family, labels, languages, scores, ...outcome, skipped };
+}
+
+function shellWord(path: string): string {
+  return /^[\w./:@-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+function scoreLines({ heldOut, unmeasured, labelled }: Outcome): string[] {
+  if (!heldOut)
+    return [
+      `Not scored: no rows were held out, which takes ${MIN_SCORED_ROWS} or more. Every language went unmeasured.`,
+    ];
+  const languages = Object.entries(heldOut.byLanguage);
+  const thin = Object.keys(labelled).filter((label) => labelled[label] > 0 && labelled[label] < FEW_ROWS);
+  const list = (entries: string[]): string => escapeControls(entries.join(", "));
+  return [
+    `Score: balanced accuracy ${interval(heldOut.balancedAccuracy)} on ${count(heldOut.rows)} held-out rows.`,
+    `  Recall: ${list(Object.entries(heldOut.recall).map(([label, recall]) => `${label} ${percent(recall)}`))}.`,
+    languages.length > 1 &&
+      `  By language: ${list(languages.map(([lang, scores]) => `${lang} ${percent(scores.balancedAccuracy.value)}`))}.`,
+    thin.length > 0 && `  Under ${FEW_ROWS} rows, so more would help: ${thin.map(quote).join(", ")}.`,
+    `Calibration: confidence is ${percent(heldOut.calibrationError)} points from accuracy on those rows.`,
+    languages.length === 0
+      ? `Unmeasured: the score holds for the rows' own language only, of the ${unmeasured.length} that the model reads.`
+      : unmeasured.length > 0 && `Unmeasured: ${list(unmeasured)}.`,
+  ].filter((line) => line !== false);
+}
+
+export function formatSummary(summary: Summary): string {
+  const { file, version, bytes, labelled, unlabelled, selfTrained, scores, skipped } = summary;
+  const rows = Object.entries(labelled).map(([label, texts]) => `${count(texts)} ${escapeControls(label)}`);
+  const use = selfTrained ? "learnt from too" : "not learnt from";
+  const { validation: _, ...evaluated } = scores;
+  return [
+    `Wrote ${file}: version ${version}, ${(bytes / 1e6).toFixed(1)} MB.`,
+    ...(bytes > MAX_MODEL_BYTES
+      ? [`It is over the ${MAX_MODEL_BYTES / 2 ** 20} MiB that the edge loads, so \`publish\` will refuse it.`]
+      : []),
+    `Rows: ${rows.join(", ")}${unlabelled ? `; ${count(unlabelled)} unlabelled, ${use}` : ""}.`,
+    ...scoreLines(summary),
+    ...Object.entries(evaluated).map(
+      ([name, { rows, accuracy, floatAccuracy, calibrationError }]) =>
+        `${name}: accuracy ${percent(accuracy)}% on ${count(rows)} texts (${percent(floatAccuracy)}% before int8), ` +
+        `calibration error ${percent(calibrationError)}%`,
+    ),
+    ...(skipped.length > 0 ? ["Skipped:", ...skipped.map((line) => `  ${line}`)] : ["Skipped: nothing."]),
+    `Next: sentiglot predict --model ${shellWord(file)} "a text in any language"`,
+  ].join("\n");
+}

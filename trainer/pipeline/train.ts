@@ -1,0 +1,50 @@
+// The only way that a model is made: recipe → corpus → steps → int8 → calibration → scores → one model file.
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
+import { writeModelFile } from "@sentiglot/shared/artifact/model-file";
+import { startTrainingBackend } from "../backends/training.ts";
+import { crossValidate } from "./cross-validate.ts";
+import { calibratedFile, scoreFile } from "./finish.ts";
+import { openRecipe, type RecipeSource } from "./open-recipe.ts";
+import { type Outcome, outcomeOf } from "./outcome.ts";
+import { type Plan, type PlanOptions, planRecipe } from "./plan.ts";
+import { runSteps } from "./run-steps.ts";
+
+export interface TrainOptions extends PlanOptions {
+  backend?: string;
+}
+
+export interface TrainedModel {
+  bytes: Uint8Array;
+  manifest: Manifest;
+  outcome: Outcome;
+}
+
+export async function trainModel(source: RecipeSource, options: TrainOptions = {}): Promise<TrainedModel> {
+  const opened = await openRecipe(source, options);
+  const { backend = "auto", progress } = options;
+  // Looking for a GPU takes seconds.
+  await startTrainingBackend(backend === "auto" && opened.family.needsNoGpu ? "wasm" : backend, progress);
+  return execute(await planRecipe(opened, options));
+}
+
+async function execute(whole: Plan): Promise<TrainedModel> {
+  const { teachers, run } = whole;
+  async function teacher(name: string): Promise<Uint8Array> {
+    const planned = teachers.get(name) as Uint8Array | Plan;
+    if (planned instanceof Uint8Array) return planned;
+    run.progress.note(`Training the teacher ${name}.`);
+    const { bytes } = await execute(planned);
+    teachers.set(name, bytes);
+    return bytes;
+  }
+
+  const { plan, answers } = await crossValidate(whole, (tried) => runSteps(tried, teacher));
+  const fitted = await runSteps(plan, teacher);
+  const file = calibratedFile(fitted, plan, answers);
+  const heldOut = await scoreFile(file, fitted, run.corpus, answers);
+  return {
+    bytes: await writeModelFile(file),
+    manifest: file.manifest,
+    outcome: outcomeOf(plan, file.manifest, heldOut),
+  };
+}
