@@ -3,8 +3,8 @@
 //   npx tsx base/encode.ts body.safetensors < ids.jsonl > vectors.jsonl
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { readSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { loadBody } from "@sentiglot/shared/families/transformer/body";
+import { readSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 
 await startWasmOnNode();

@@ -5,8 +5,8 @@
 //
 // `sources` gives, for each id, the row of the pretrained table that it starts from.
 import { readFileSync, writeFileSync } from "node:fs";
-import { readSafetensors, writeSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
+import { readSafetensors, writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { splitUndisguised } from "@sentiglot/shared/text/disguises";
 import { normalise } from "@sentiglot/shared/text/normalise";
 import { byPieceId, listPieces, type Piece, storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";

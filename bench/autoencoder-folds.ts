@@ -1,10 +1,10 @@
 // The autoencoder paper's section 4.6: 5-fold cross-validation on target-language labels, beside the source's.
 // One learner serves every fold, so the encoders are trained once and only the SVM is fitted again.
-import { openClassifier } from "@sentiglot/shared/classifier";
+import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startTrainingBackend } from "@sentiglot/trainer/backends/training";
-import { mean } from "@sentiglot/trainer/evaluation/metrics";
+import { argMax, type Example } from "@sentiglot/trainer/corpus/examples";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import { argMax, type Example } from "@sentiglot/trainer/examples";
+import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { calibratedFile } from "@sentiglot/trainer/pipeline/finish";
 import { openRecipe } from "@sentiglot/trainer/pipeline/open-recipe";
 import { planRecipe } from "@sentiglot/trainer/pipeline/plan";

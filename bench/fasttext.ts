@@ -1,8 +1,8 @@
 // The n-gram model against native fastText with the same runs of tokens and letters, and as many buckets.
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { ngramSettings } from "@sentiglot/shared/models/ngram";
+import { ngramSettings } from "@sentiglot/shared/families/ngram/forward";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { withCalls } from "./calls.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerPython } from "./peers/installed.ts";

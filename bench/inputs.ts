@@ -1,9 +1,9 @@
 // The models and sentences that the benchmarks share.
 import { readFile } from "node:fs/promises";
 import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
-import { attentionSettings } from "@sentiglot/shared/models/attention-network";
-import { ngramRecipe } from "@sentiglot/trainer/families/ngram";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { attentionSettings } from "@sentiglot/shared/families/attention/network";
+import { ngramRecipe } from "@sentiglot/trainer/families/ngram/learner";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { readRecipe } from "@sentiglot/trainer/pipeline/recipe";
 import { tinyModel } from "../test/support/models.ts";
 import { tinyNgramFile } from "../test/support/ngram-models.ts";

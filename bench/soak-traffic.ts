@@ -1,5 +1,5 @@
 // The soak's requests: mostly sentences, with paragraphs, batches, explanations and now and then the longest text.
-import { type Random, randomInt } from "@sentiglot/shared/random";
+import { type Random, randomInt } from "@sentiglot/shared/core/random";
 import { encodePost } from "./connection.ts";
 import { LONGEST } from "./texts.ts";
 

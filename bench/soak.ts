@@ -1,6 +1,6 @@
 // Mixed requests to one isolate while its two models are replaced in turn from a bucket, with its memory read throughout.
 import { setTimeout as sleep } from "node:timers/promises";
-import { seededRandom } from "@sentiglot/shared/random";
+import { seededRandom } from "@sentiglot/shared/core/random";
 import { memoryStore } from "../test/support/memory-store.ts";
 import { classifyAt } from "../test/support/traffic.ts";
 import { serveAsBucket } from "./bucket.ts";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { seededRandom, shuffled } from "@sentiglot/shared/random";
+import { seededRandom, shuffled } from "@sentiglot/shared/core/random";
 import { readRows } from "@sentiglot/trainer/data/read";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
 const REAL_FILES = [
   ...["ary", "de", "en", "es", "hi", "id", "pt", "ru", "zh"].map((lang) => `brighter/dev.${lang}.jsonl.gz`),
@@ -14,7 +14,7 @@ const FROM_EACH_FILE = 100;
 async function writtenSentences(): Promise<string[]> {
   const sentences = (await readFile(packageFile("bench/sentences.txt"), "utf8")).trim().split("\n");
   const open = new Map<string | undefined, string[]>();
-  for await (const { text = "", lang } of readRows(packageFile("trainer/base/phrases.tsv"))) {
+  for await (const { text = "", lang } of readRows(packageFile("base/fast-reader/phrases.tsv"))) {
     const phrases = [...(open.get(lang) ?? []), text];
     if (phrases.length === 4) sentences.push(`${phrases.splice(0).join(", ")}.`);
     open.set(lang, phrases);

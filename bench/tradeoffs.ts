@@ -1,8 +1,8 @@
 // `npm run plot -- --data-dir DATA NAME=MODEL...`: draws docs/results.svg, accuracy against size and against time.
 import { readFile, writeFile } from "node:fs/promises";
-import { evaluate, load } from "@sentiglot/cli/index";
-import { ticksFor } from "@sentiglot/trainer/evaluation/report/charts";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { evaluate, load } from "@sentiglot/library/index";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { ticksFor } from "@sentiglot/trainer/report/charts";
 import { program } from "commander";
 import { html } from "hono/html";
 import { withCalls } from "./calls.ts";

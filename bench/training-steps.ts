@@ -2,8 +2,8 @@
 // For each line that gives a number of steps, it takes them and prints the seconds of CPU that they used. Given a
 // number of threads, it prints the seconds that passed instead.
 import { createInterface } from "node:readline";
-import { attentionWorkload, workloadTrainer } from "@sentiglot/trainer/backends/benchmark";
 import { openBackend } from "@sentiglot/trainer/backends/training";
+import { attentionWorkload, workloadTrainer } from "@sentiglot/trainer/pipeline/benchmark";
 
 const [backend, threads] = process.argv.slice(2);
 if (threads) Object.assign(process.env, { SENTIGLOT_THREADS: threads, TF_NUM_INTRAOP_THREADS: threads });

@@ -1,8 +1,9 @@
 // Whole training steps: against PyTorch, and on two threads against one.
-import { attentionWorkload, type Workload } from "@sentiglot/trainer/backends/benchmark";
-import { hasPeers } from "@sentiglot/trainer/backends/peers";
-import { argMax } from "@sentiglot/trainer/examples";
-import { packageFile } from "@sentiglot/trainer/package-files";
+
+import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
+import { argMax } from "@sentiglot/trainer/corpus/examples";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { attentionWorkload, type Workload } from "@sentiglot/trainer/pipeline/benchmark";
 import { TSX } from "../test/support/command.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerPython } from "./peers/installed.ts";

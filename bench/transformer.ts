@@ -1,5 +1,5 @@
 // The bundled model against a small int8 transformer, which transformers.js runs on native ONNX Runtime.
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { withCalls } from "./calls.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerModules } from "./peers/installed.ts";

@@ -1,23 +1,23 @@
 #!/usr/bin/env node
 import { fstatSync, readFileSync, writeFileSync } from "node:fs";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { systemCause } from "@sentiglot/trainer/data/messages";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { Command, CommanderError } from "commander";
-import { addDoctor } from "./doctor.ts";
-import { addEvaluate } from "./evaluate.ts";
-import { addForget } from "./forget.ts";
-import { addInit } from "./init.ts";
-import { addPredict } from "./predict.ts";
-import { addPromote } from "./promote.ts";
-import { addPublish } from "./publish.ts";
-import { addRetrain } from "./retrain.ts";
-import { addRollback } from "./rollback.ts";
-import { addServe } from "./serve.ts";
-import { allowStoreLists } from "./store-options.ts";
-import { addTrain } from "./train.ts";
-import { addTranslate } from "./translate.ts";
-import { addVersions } from "./versions.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addEvaluate } from "./commands/evaluate.ts";
+import { addForget } from "./commands/forget.ts";
+import { addInit } from "./commands/init.ts";
+import { addPredict } from "./commands/predict.ts";
+import { addPromote } from "./commands/promote.ts";
+import { addPublish } from "./commands/publish.ts";
+import { addRetrain } from "./commands/retrain.ts";
+import { addRollback } from "./commands/rollback.ts";
+import { addServe } from "./commands/serve.ts";
+import { addTrain } from "./commands/train.ts";
+import { addTranslate } from "./commands/translate.ts";
+import { addVersions } from "./commands/versions.ts";
+import { allowStoreLists } from "./options/store-options.ts";
 
 /**
  * One file a verb, each adding its command with `program.command(...)`. All of them load on every run, so each imports

@@ -1,4 +1,4 @@
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { Hono } from "hono";

@@ -1,7 +1,7 @@
 // The Cloudflare Worker, and `sentiglot/worker`. workerd takes each named export of an entry for a handler, so they are
 // functions only.
-import { InputError } from "@sentiglot/shared/errors";
-import { startWasm } from "@sentiglot/shared/kernels/wasm/start";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { startWasm } from "@sentiglot/shared/runtime/start";
 import { BackendWasm } from "@tensorflow/tfjs-backend-wasm/dist/backend_wasm.js";
 import tfjs from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
 import type { ExecutionContext, Hono } from "hono";

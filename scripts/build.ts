@@ -12,8 +12,8 @@ const dist = join(root, "dist");
 /** `bin` and `exports` in package.json name these, and `serve` starts the thread. */
 const ENTRIES = {
   cli: "cli/main.ts",
-  index: "cli/index.ts",
-  "scoring-thread": "cli/scoring-thread.ts",
+  index: "library/index.ts",
+  "scoring-thread": "cli/server/scoring-thread.ts",
   edge: "edge/index.ts",
   worker: "edge/worker.ts",
   client: "edge/client/index.ts",

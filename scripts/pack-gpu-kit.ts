@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { hasPeers } from "@sentiglot/trainer/backends/peers";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { create } from "tar";
 

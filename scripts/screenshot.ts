@@ -1,7 +1,7 @@
 // Takes docs/playground.png with the bundled models: `npm run screenshot`. It needs Chromium and Noto's fonts.
 import { createApp } from "@sentiglot/edge/app";
-import { packageFile } from "@sentiglot/trainer/package-files";
-import { nodeAppOptions } from "../cli/node-options.ts";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { nodeAppOptions } from "../library/node-options.ts";
 import { launchChromium } from "../test/support/browser.ts";
 import { listen } from "../test/support/listen.ts";
 

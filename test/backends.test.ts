@@ -1,9 +1,9 @@
 // Training and `doctor` on each backend, as a user meets them. trainer/backends/ tests the ops.
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { SILENT } from "@sentiglot/trainer/host/progress";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
-import { SILENT } from "@sentiglot/trainer/progress";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { backendsTrial } from "../bench/trials/backends.ts";
 import { LACKS } from "./support/backends.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { r2Store } from "@sentiglot/edge/stores/r2";
 import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
-import { openStore } from "@sentiglot/trainer/stores/open-store";
+import { openStore } from "@sentiglot/ops/stores/open-store";
 import { expect, onTestFinished, test, vi } from "vitest";
 
 const credentials = { AWS_ACCESS_KEY_ID: "test", AWS_SECRET_ACCESS_KEY: "test" };

@@ -4,11 +4,11 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openModel } from "@sentiglot/cli/open-model";
+import { openModel } from "@sentiglot/library/open-model";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { openStore } from "@sentiglot/ops/stores/open-store";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
-import { modelInfo } from "@sentiglot/shared/named-model";
-import { publish } from "@sentiglot/trainer/releasing/publish";
-import { openStore } from "@sentiglot/trainer/stores/open-store";
+import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, SENTIGLOT, start, succeed } from "./support/command.ts";
 import { tinyModel } from "./support/models.ts";

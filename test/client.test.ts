@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createClient } from "@sentiglot/edge/client/index";
 import * as schemas from "@sentiglot/edge/http/schemas";
 import { feedbackKey } from "@sentiglot/shared/store/feedback";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { Hono } from "hono";
 import { afterAll, expect, onTestFinished, test } from "vitest";

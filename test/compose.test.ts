@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
 import { createClient } from "@sentiglot/edge/client/index";
 import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { run, SENTIGLOT, start, succeed } from "./support/command.ts";
 import { findProgram, lacks } from "./support/programs.ts";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as aws from "@aws-sdk/client-comprehend";
 import { InferenceClient } from "@huggingface/inference";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { feedbackKey } from "@sentiglot/shared/store/feedback";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Discovery } from "googleapis-common";

@@ -1,8 +1,8 @@
 // Feedback closes the loop: POST /v1/feedback → retrain → release → the corrected answer → forget → the old answer.
 
-import { packageFile } from "@sentiglot/trainer/package-files";
-import { listKeys } from "@sentiglot/trainer/stores/for-each-key";
-import { openStore } from "@sentiglot/trainer/stores/open-store";
+import { listKeys } from "@sentiglot/ops/stores/for-each-key";
+import { openStore } from "@sentiglot/ops/stores/open-store";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SENTIGLOT, succeed } from "./support/command.ts";
 import { lacks } from "./support/programs.ts";

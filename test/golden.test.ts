@@ -1,6 +1,6 @@
 // Model files as each format version wrote them, and what they answered then. Add to the folder; never rewrite it.
 import { readdirSync, readFileSync } from "node:fs";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { beforeAll, expect, it } from "vitest";
 

@@ -1,7 +1,7 @@
 // infra/kubernetes on a real API server. With no node to run a pod, each container's command is run directly.
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { SENTIGLOT, start, succeed } from "./support/command.ts";

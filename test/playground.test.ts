@@ -1,6 +1,6 @@
 // The playground in Chromium, on the real app, which is mounted under a path of another.
 import { createApp } from "@sentiglot/edge/app";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Hono } from "hono";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";

@@ -1,9 +1,9 @@
 // The page of `evaluate --report`, in Chromium.
 import { pathToFileURL } from "node:url";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { evaluateRows } from "@sentiglot/trainer/evaluation/evaluate";
-import { renderReport } from "@sentiglot/trainer/evaluation/report/report";
+import { renderReport } from "@sentiglot/trainer/report/report";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "./support/browser.ts";
 import { scratchFile } from "./support/files.ts";

@@ -1,7 +1,7 @@
 // The flags of `retrain`, `forget`, `rollback` and `versions`, and what they print, over two folders.
 import { join } from "node:path";
+import { folderStore } from "@sentiglot/ops/stores/folder";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
-import { folderStore } from "@sentiglot/trainer/stores/folder";
 import { expect, test } from "vitest";
 import { run, SENTIGLOT, succeed } from "./support/command.ts";
 import { scratchFolder } from "./support/files.ts";

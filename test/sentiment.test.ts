@@ -1,8 +1,8 @@
 // What the card promises of the bundled model.
 import { readFileSync } from "node:fs";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, it } from "vitest";
 
 await startWasmOnNode();

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { byPieceId, listPieces, storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
-import { readBase } from "@sentiglot/trainer/base/bundled";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { readBase } from "@sentiglot/trainer/families/base/bundled";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fuseUnknown, referenceUnigram } from "./support/unigram.ts";
@@ -13,7 +13,7 @@ const { manifest, tensors } = await readBase();
 const tokenise = loadTokenizer(manifest.tokenizer, tensors);
 const pieces = listPieces(takeTrie(tensors));
 
-const phrases = readFileSync(packageFile("trainer/base/phrases.tsv"), "utf8").split("\n");
+const phrases = readFileSync(packageFile("base/fast-reader/phrases.tsv"), "utf8").split("\n");
 const TEXTS = [
   ...phrases.map((line) => line.split("\t")[0]),
   ...["ძალიან კარგი სასტუმროა", "Սա վատ գիրք է", "ખૂબ સરસ ફિલ્મ", "အရမ်းကောင်းတယ်", "மிகவும் நல்லது", "ល្អណាស់"],

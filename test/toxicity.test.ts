@@ -1,9 +1,9 @@
 // What the card promises of the bundled model, under the default policy.
 import { readFileSync } from "node:fs";
 import { createApp } from "@sentiglot/edge/app";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, it } from "vitest";
-import { nodeAppOptions } from "../cli/node-options.ts";
+import { nodeAppOptions } from "../library/node-options.ts";
 
 const app = createApp({ ...(await nodeAppOptions()), public: true, log() {} });
 

@@ -1,7 +1,7 @@
 // `train` without a recipe, as the examples run it.
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, it } from "vitest";
 import { SENTIGLOT, start } from "./support/command.ts";
 import { scratchFolder } from "./support/files.ts";

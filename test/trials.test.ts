@@ -1,9 +1,9 @@
 // `npm run trials`, in short, and what else needs both regions. Each trial holds its own assertions.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { openStore } from "@sentiglot/ops/stores/open-store";
 import { readRelease } from "@sentiglot/shared/store/release";
-import { publish } from "@sentiglot/trainer/releasing/publish";
-import { openStore } from "@sentiglot/trainer/stores/open-store";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { badFilesTrial } from "../bench/trials/bad-files.ts";
 import { faultsTrial } from "../bench/trials/faults.ts";

@@ -1,7 +1,7 @@
 // The GitHub workflows. Their shell steps run against a `docker` that only prints its arguments.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { succeed } from "./support/command.ts";

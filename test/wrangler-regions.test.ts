@@ -1,6 +1,6 @@
 // The regions of wrangler.toml, as wrangler itself reads them.
 import { readFileSync } from "node:fs";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { unstable_readConfig as readConfig } from "wrangler";

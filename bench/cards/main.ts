@@ -1,5 +1,5 @@
 // `npm run card -- sentiment|toxicity --data-dir DATA [--model FILE]`: prints the tables of a bundled model's card.
-import { load } from "@sentiglot/cli/index";
+import { load } from "@sentiglot/library/index";
 import { Argument, program } from "commander";
 import { sentimentCard } from "./sentiment.ts";
 import { setsIn } from "./sets.ts";

@@ -1,4 +1,4 @@
-import { type Classifier, evaluate } from "@sentiglot/cli/index";
+import { type Classifier, evaluate } from "@sentiglot/library/index";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { printTable, type ReadSet } from "./sets.ts";
 

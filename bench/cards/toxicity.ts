@@ -1,8 +1,8 @@
-import { type Classifier, evaluate } from "@sentiglot/cli/index";
 import type { Action } from "@sentiglot/edge/http/actions";
 import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { reasonsFor, verdictFrom } from "@sentiglot/edge/policy/reasons";
-import type { TextInput } from "@sentiglot/shared/classifier";
+import { type Classifier, evaluate } from "@sentiglot/library/index";
+import type { TextInput } from "@sentiglot/shared/classifier/classifier";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { printTable, type ReadSet, type SetRow } from "./sets.ts";
 

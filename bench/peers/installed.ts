@@ -1,6 +1,6 @@
 // What bench/install-peers installs. Each is `undefined` until it has run.
 import { existsSync } from "node:fs";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
 export const NO_PEERS = "run `bench/install-peers`";
 

@@ -29,7 +29,7 @@ def pool(values, scores):
 
 
 class Tower(nn.Module):
-    """shared/models/attention.ts, except that it counts on sentences of one length, and so needs no masks."""
+    """shared/families/attention/forward.ts, except that it counts on sentences of one length, and so needs no masks."""
 
     def __init__(self):
         super().__init__()

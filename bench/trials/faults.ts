@@ -1,10 +1,10 @@
 // A release arrives while the store is failing. One isolate has the earlier version, and another starts from nothing.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { publish, releaseStocked } from "@sentiglot/ops/releasing/publish";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { count } from "@sentiglot/trainer/evaluation/tables";
-import { publish, releaseStocked } from "@sentiglot/trainer/releasing/publish";
 import { refuse } from "../../test/support/fault-proxy.ts";
 import { tinyModel } from "../../test/support/models.ts";
 import type { Workerd } from "../../test/support/workerd.ts";

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { mkdtemp, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { retrain } from "@sentiglot/ops/retraining/retrain";
+import type { RunRecord } from "@sentiglot/ops/retraining/run-record";
+import { readSettings } from "@sentiglot/ops/retraining/settings";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
-import { retrain } from "@sentiglot/trainer/retraining/retrain";
-import type { RunRecord } from "@sentiglot/trainer/retraining/run-record";
-import { readSettings } from "@sentiglot/trainer/retraining/settings";
 import { flipLabels, type NightlyRow, shuffleLabels, writeNightlyTask } from "../../test/support/nightly-task.ts";
 import { type Rig, storesOf } from "./rig.ts";
 

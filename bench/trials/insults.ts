@@ -1,6 +1,6 @@
 // Insults that are stopped alone, among friendly sentences and in markup; and what that costs on angry reviews.
 import assert from "node:assert/strict";
-import { load } from "@sentiglot/cli/index";
+import { load } from "@sentiglot/library/index";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { placements } from "../../test/support/insults.ts";
 import { setsIn } from "../cards/sets.ts";

@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
+import { retrain } from "@sentiglot/ops/retraining/retrain";
+import { readSettings } from "@sentiglot/ops/retraining/settings";
+import { listKeys } from "@sentiglot/ops/stores/for-each-key";
+import { openStore } from "@sentiglot/ops/stores/open-store";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";
-import { SILENT } from "@sentiglot/trainer/progress";
-import { retrain } from "@sentiglot/trainer/retraining/retrain";
-import { readSettings } from "@sentiglot/trainer/retraining/settings";
-import { listKeys } from "@sentiglot/trainer/stores/for-each-key";
-import { openStore } from "@sentiglot/trainer/stores/open-store";
+import { SILENT } from "@sentiglot/trainer/host/progress";
 import type { Exchange } from "../../test/support/fault-proxy.ts";
 import { memoryStore } from "../../test/support/memory-store.ts";
 import { NIGHTLY_MODELS, writeNightlyTask } from "../../test/support/nightly-task.ts";

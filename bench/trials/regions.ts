@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
-import { publish } from "@sentiglot/trainer/releasing/publish";
 import { tinyModel } from "../../test/support/models.ts";
 import type { Workerd } from "../../test/support/workerd.ts";
 import { ask, served, storesOf, type Trial, until } from "./rig.ts";

@@ -1,7 +1,7 @@
 // Classifies texts over and over, with no HTTP between the calls. `PUT` takes the model file, and `POST` a `Round`.
 import { startRuntime } from "@sentiglot/edge/worker";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier";
+import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { layersClassifier } from "./layers-classifier.ts";

@@ -1,11 +1,12 @@
 // The baseline for speed: an attention model's own weights in stock tfjs-layers, behind the same tokenizer.
-import { dequantise, type Int8Matrix } from "@sentiglot/shared/artifact/int8";
+
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { takeTensor } from "@sentiglot/shared/artifact/tensors";
+import { attentionSettings, takeTower } from "@sentiglot/shared/families/attention/network";
+import { tokenRows } from "@sentiglot/shared/families/network/token-rows";
 import type { Int8Lstm, Int8Scorer } from "@sentiglot/shared/kernels/attention-tower/wasm";
-import { attentionSettings, takeTower } from "@sentiglot/shared/models/attention-network";
-import { tokenRows } from "@sentiglot/shared/models/token-rows";
-import { softmax } from "@sentiglot/shared/softmax";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
+import { dequantise, type Int8Matrix } from "@sentiglot/shared/tensors/int8";
+import { takeTensor } from "@sentiglot/shared/tensors/tensors";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import { indexVocabulary } from "@sentiglot/shared/text/vocabulary";
 import * as tf from "@tensorflow/tfjs-core";

@@ -1,9 +1,9 @@
+import { promote } from "@sentiglot/ops/releasing/promote";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { rollback } from "@sentiglot/ops/releasing/rollback";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { promote } from "@sentiglot/trainer/releasing/promote";
-import { publish } from "@sentiglot/trainer/releasing/publish";
-import { rollback } from "@sentiglot/trainer/releasing/rollback";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { memoryStore } from "../../test/support/memory-store.ts";
 import { tinyModel } from "../../test/support/models.ts";

@@ -1,6 +1,6 @@
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { heapBytes } from "@sentiglot/shared/kernels/wasm/heap";
-import { modelInfo } from "@sentiglot/shared/named-model";
 import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";

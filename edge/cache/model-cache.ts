@@ -4,7 +4,7 @@
 // - A new version is loaded and warmed beside the old one. Any failure leaves the old one serving.
 // - A canary is loaded beside the stable version. Until it is, and if it cannot be, its callers get the stable one.
 // - A cold request whose store fails gets a 503, never a bundled model in place of the user's own.
-import type { NamedModel } from "@sentiglot/shared/named-model";
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { ApiError } from "../http/api-error.ts";

@@ -1,14 +1,15 @@
 // Whatever a release record has become, it is refused or served safely, and the trainer never writes a broken one.
+
+import { prune } from "@sentiglot/ops/releasing/prune";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { rollback } from "@sentiglot/ops/releasing/rollback";
+import { describeVersions } from "@sentiglot/ops/releasing/versions";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { releaseKey } from "@sentiglot/shared/store/keys";
 import { StoreError } from "@sentiglot/shared/store/object-store";
 import { decodeRelease } from "@sentiglot/shared/store/release";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { prune } from "@sentiglot/trainer/releasing/prune";
-import { publish } from "@sentiglot/trainer/releasing/publish";
-import { rollback } from "@sentiglot/trainer/releasing/rollback";
-import { describeVersions } from "@sentiglot/trainer/releasing/versions";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { memoryStore } from "../../test/support/memory-store.ts";

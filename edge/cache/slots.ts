@@ -1,5 +1,5 @@
 // What an isolate knows about each name that it was asked for, within a budget of memory.
-import type { NamedModel } from "@sentiglot/shared/named-model";
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import type { Log } from "../http/log.ts";
 import type { Canary } from "./canary.ts";
 import { isRunning, type Job } from "./jobs.ts";

@@ -1,5 +1,5 @@
 // Which file a name stands for at the moment, and how a file becomes a model that is fit to serve.
-import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier";
+import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { type GetOptions, type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";

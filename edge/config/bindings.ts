@@ -1,4 +1,4 @@
-import { InputError, parseInput } from "@sentiglot/shared/errors";
+import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import * as z from "zod";
 import { bindingLimiter, type RateLimitBinding, type RateLimiter } from "../access/rate-limit.ts";

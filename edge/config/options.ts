@@ -1,5 +1,5 @@
-import { parseInput } from "@sentiglot/shared/errors";
-import { DEFAULT_MODEL, type NamedModel } from "@sentiglot/shared/named-model";
+import { DEFAULT_MODEL, type NamedModel } from "@sentiglot/shared/classifier/named-model";
+import { parseInput } from "@sentiglot/shared/core/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import type { Context } from "hono";
 import * as z from "zod";

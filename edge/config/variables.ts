@@ -1,5 +1,5 @@
 // The settings that are the same as a Worker's variables and in the environment of `serve`.
-import { parseInput } from "@sentiglot/shared/errors";
+import { parseInput } from "@sentiglot/shared/core/errors";
 import * as z from "zod";
 import { publishableKeysSchema, secretKeysSchema } from "../access/keys.ts";
 import { type AppOptions, logRequestsSchema } from "./options.ts";

@@ -1,5 +1,5 @@
 // Amazon Comprehend's DetectSentiment and BatchDetectSentiment, in AWS's JSON 1.1 protocol.
-import type { TextInput } from "@sentiglot/shared/classifier";
+import type { TextInput } from "@sentiglot/shared/classifier/classifier";
 import { isUnlisted } from "@sentiglot/shared/text/language";
 import * as z from "zod";
 import { findSigningKey } from "../access/signature.ts";

@@ -1,4 +1,4 @@
-import type { ModelInfo, NamedModel } from "@sentiglot/shared/named-model";
+import type { ModelInfo, NamedModel } from "@sentiglot/shared/classifier/named-model";
 import type { Context } from "hono";
 import type { Action } from "./actions.ts";
 

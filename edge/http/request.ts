@@ -1,7 +1,7 @@
 // From a request's bytes to values that a model may be given. Whatever is wrong with them is an `ApiError` with a 4xx.
-import { type Classifier, countTokens, type TextInput } from "@sentiglot/shared/classifier";
-import { plainWords } from "@sentiglot/shared/errors";
-import type { Reading } from "@sentiglot/shared/models/network";
+import { type Classifier, countTokens, type TextInput } from "@sentiglot/shared/classifier/classifier";
+import { plainWords } from "@sentiglot/shared/core/errors";
+import type { Reading } from "@sentiglot/shared/families/network/network";
 import type * as z from "zod";
 import { ApiError } from "./api-error.ts";
 import type { Limits } from "./limits.ts";

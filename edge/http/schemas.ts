@@ -1,6 +1,6 @@
 // The bodies of the HTTP API. Unknown fields are ignored, and `null` stands for a field that was left out.
-import { classificationSchema } from "@sentiglot/shared/classifier";
-import { modelInfoSchema } from "@sentiglot/shared/named-model";
+import { classificationSchema } from "@sentiglot/shared/classifier/classifier";
+import { modelInfoSchema } from "@sentiglot/shared/classifier/named-model";
 import * as z from "zod";
 import { actionSchema } from "./actions.ts";
 import { errorReplySchema } from "./api-error.ts";

@@ -1,6 +1,6 @@
 // Runs a policy's models on texts. If any model fails, so does the request: a verdict is never given on a part.
-import type { TextInput } from "@sentiglot/shared/classifier";
-import { modelInfo } from "@sentiglot/shared/named-model";
+import type { TextInput } from "@sentiglot/shared/classifier/classifier";
+import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import type { Limits } from "../http/limits.ts";

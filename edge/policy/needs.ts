@@ -1,5 +1,5 @@
 // What a policy file asks of the models. They may be released at any time, so this is checked on each use as well.
-import type { NamedModel } from "@sentiglot/shared/named-model";
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import type { Attribute, CheckedPolicyFile, Policy } from "./policy-file.ts";

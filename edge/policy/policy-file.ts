@@ -8,10 +8,8 @@ import { thresholdsFor } from "./thresholds.ts";
 const model = z.string().refine(isModelName, "expected a model's name");
 const label = z.string().min(1);
 
-/** A score at or above it leads to the action. `null` switches off one that would be inherited. */
 const threshold = z.number().min(0).max(1).nullish();
 const thresholdsSchema = z.strictObject({ review: threshold, block: threshold });
-export type Thresholds = z.infer<typeof thresholdsSchema>;
 
 const languageTag = z.string().regex(/^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i);
 const languages = z

@@ -1,5 +1,5 @@
 // From one model's answer to the reasons that a policy finds in it, and from all the reasons to a verdict.
-import type { Classification, TextInput } from "@sentiglot/shared/classifier";
+import type { Classification, TextInput } from "@sentiglot/shared/classifier/classifier";
 import { hasWords } from "@sentiglot/shared/text/unreadable";
 import { ACTIONS, type Action } from "../http/actions.ts";
 import type { Reason } from "../http/schemas.ts";

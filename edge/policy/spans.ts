@@ -1,4 +1,4 @@
-import type { Explanation } from "@sentiglot/shared/explanation";
+import type { Explanation } from "@sentiglot/shared/classifier/explanation";
 
 export type Span = Explanation["sentences"][number]["tokens"][number];
 

@@ -1,7 +1,17 @@
-import type { Rule, Thresholds } from "./policy-file.ts";
+/** A score at or above one leads to its action. `null` switches off one that would be inherited. */
+export interface Thresholds {
+  review?: number | null;
+  block?: number | null;
+}
+
+type Level = Thresholds & { languages?: Record<string, Thresholds> };
 
 /** Each threshold comes from the last of these that sets it: the rule, its language, its region, that region's language. */
-export function thresholdsFor(rule: Rule, region: string | undefined, lang: string | undefined): Thresholds {
+export function thresholdsFor(
+  rule: Level & { regions?: Record<string, Level> },
+  region: string | undefined,
+  lang: string | undefined,
+): Thresholds {
   const local = Object.entries(rule.regions ?? {}).find(([name]) => name.toLowerCase() === region?.toLowerCase())?.[1];
   const found: Thresholds = {};
   for (const level of [rule, ...matching(rule.languages, lang), local, ...matching(local?.languages, lang)]) {

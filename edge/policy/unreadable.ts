@@ -1,5 +1,5 @@
 // The drop-in services have no place for `uncertain`. Each has an error for a language that it does not support.
-import type { Classifier, TextInput } from "@sentiglot/shared/classifier";
+import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
 import { hasUnreadableWord } from "@sentiglot/shared/text/unreadable";
 
 /** A letter alone, as in the face `ಠ_ಠ`, is no word. */

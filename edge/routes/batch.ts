@@ -1,5 +1,5 @@
 // A batch's items are checked one by one, so that a bad one fails alone.
-import type { TextInput } from "@sentiglot/shared/classifier";
+import type { TextInput } from "@sentiglot/shared/classifier/classifier";
 import * as z from "zod";
 import { ApiError, type ErrorReply, errorReply } from "../http/api-error.ts";
 import type { Limits } from "../http/limits.ts";

@@ -1,5 +1,5 @@
-import type { Classification, TextInput } from "@sentiglot/shared/classifier";
-import { type ModelInfo, modelInfo, type NamedModel } from "@sentiglot/shared/named-model";
+import type { Classification, TextInput } from "@sentiglot/shared/classifier/classifier";
+import { type ModelInfo, modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import type { Call } from "../http/call.ts";
 import type { Limits } from "../http/limits.ts";
 import { checkText, readTexts, validate } from "../http/request.ts";

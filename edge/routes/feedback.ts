@@ -1,4 +1,4 @@
-import { type ModelInfo, modelInfo } from "@sentiglot/shared/named-model";
+import { type ModelInfo, modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { type Feedback, writeFeedback } from "@sentiglot/shared/store/feedback";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import { withDeadline } from "../cache/jobs.ts";

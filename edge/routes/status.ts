@@ -1,4 +1,4 @@
-import { modelInfo } from "@sentiglot/shared/named-model";
+import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import * as z from "zod";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";

@@ -1,4 +1,4 @@
-import { freeBuffer } from "@sentiglot/shared/free-buffer";
+import { freeBuffer } from "@sentiglot/shared/core/free-buffer";
 
 // A model's file is garbage as soon as it is loaded, but V8 lets many such buffers pile up before it collects them.
 // So bytes that were read for one caller alone are marked, and that caller may free them. Any others are left alone.

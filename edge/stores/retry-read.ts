@@ -1,4 +1,4 @@
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { StoreError } from "@sentiglot/shared/store/object-store";
 import pRetry from "p-retry";
 

@@ -1,5 +1,5 @@
 // S3 from a Worker, where the AWS SDK cannot read an XML reply for want of `DOMParser`.
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { retryBusyKey } from "@sentiglot/shared/store/busy-key";
 import { type ObjectStore, type StoredObject, StoreError } from "@sentiglot/shared/store/object-store";
 import { DEFAULT_REGION, isLostRace, parseS3Address } from "@sentiglot/shared/store/s3-address";

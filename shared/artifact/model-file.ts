@@ -1,7 +1,7 @@
-import { InputError, parseInput } from "../errors.ts";
+import { InputError, parseInput } from "../core/errors.ts";
+import { parseJson, readSafetensors, writeSafetensors } from "../tensors/safetensors.ts";
+import type { StoredTensors } from "../tensors/tensors.ts";
 import { type Manifest, manifestSchema } from "./manifest.ts";
-import { parseJson, readSafetensors, writeSafetensors } from "./safetensors.ts";
-import type { StoredTensors } from "./tensors.ts";
 
 export interface ModelFile {
   manifest: Manifest;

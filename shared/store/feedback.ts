@@ -1,7 +1,7 @@
 // A person's decision about one text. The edge writes it, `retrain` learns from it, and `forget` erases it.
 import * as z from "zod";
 import { sha256 } from "../artifact/model-file.ts";
-import { InputError, parseInput } from "../errors.ts";
+import { InputError, parseInput } from "../core/errors.ts";
 import { checkModelName } from "./keys.ts";
 import type { ObjectStore } from "./object-store.ts";
 

@@ -1,5 +1,5 @@
 // Where things lie in a store. Deployed Workers read these keys, so they never change.
-import { InputError } from "../errors.ts";
+import { InputError } from "../core/errors.ts";
 
 const MODEL_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
 

@@ -1,8 +1,8 @@
 // The release record says which version of a model is served. It is the only object under `models/` that changes.
 import * as z from "zod";
 import { VERSION_LENGTH } from "../artifact/model-file.ts";
-import { parseJson } from "../artifact/safetensors.ts";
-import { parseInput } from "../errors.ts";
+import { parseInput } from "../core/errors.ts";
+import { parseJson } from "../tensors/safetensors.ts";
 import { releaseKey } from "./keys.ts";
 import type { ObjectStore } from "./object-store.ts";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../core/errors.ts";
 
 export interface S3Address {
   /** `s3://bucket/prefix`, for messages. */

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../core/errors.ts";
 
 /** Refuses an object by its stated size, so that none of it need be read. */
 export function checkSize(where: string, size: number, maxBytes: number): void {

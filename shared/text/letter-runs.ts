@@ -1,5 +1,5 @@
 // Runs of letters inside words, which see a stem through slang, misspelling and compounds, however it was cut into pieces.
-import { type Hold, leaveToCollector } from "../free-buffer.ts";
+import { type Hold, leaveToCollector } from "../core/free-buffer.ts";
 import { distinctKeys } from "./distinct-keys.ts";
 import { finishKey, mix } from "./hash.ts";
 import type { PieceTrie } from "./piece-trie.ts";

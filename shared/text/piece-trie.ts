@@ -1,6 +1,7 @@
 // A subword vocabulary as a trie in breadth-first order. It is stored as it is searched, so loading is one pass.
-import { type StoredTensors, takeTensor } from "../artifact/tensors.ts";
-import { InputError } from "../errors.ts";
+
+import { InputError } from "../core/errors.ts";
+import { type StoredTensors, takeTensor } from "../tensors/tensors.ts";
 
 /** A piece that starts a word has a leading space. `cost` is its −log probability in tenths, from 1 to 255. */
 export interface Piece {

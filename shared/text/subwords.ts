@@ -1,5 +1,5 @@
 // SentencePiece's unigram model: of all the ways to cut a text into pieces, the one that costs least.
-import { discard } from "../short-arrays.ts";
+import { discard } from "../core/short-arrays.ts";
 import { codePointAt, kindOf, LETTER, MARK, SPACE, SYLLABLE } from "./characters.ts";
 import { childOf, MAX_PIECE_LENGTH, type PieceTrie } from "./piece-trie.ts";
 import { emptyPieces, type Pieces } from "./tokens.ts";

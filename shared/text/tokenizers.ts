@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { StoredTensors } from "../artifact/tensors.ts";
-import { freeBuffer } from "../free-buffer.ts";
+import { freeBuffer } from "../core/free-buffer.ts";
+import type { StoredTensors } from "../tensors/tensors.ts";
 import { splitUndisguised } from "./disguises.ts";
 import { takeTrie } from "./piece-trie.ts";
 import { splitSubwords } from "./subwords.ts";

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
 import { tinyConvolutionFile } from "../../test/support/convolution-models.ts";
-import { randomInt, seededRandom } from "../random.ts";
+import { randomInt, seededRandom } from "../core/random.ts";
 import { originalSpan } from "./rewrite.ts";
 import { loadTokenizer, SUBWORDS, WORDS } from "./tokenizers.ts";
 

@@ -1,4 +1,4 @@
-import { type Hold, leaveToCollector } from "../free-buffer.ts";
+import { type Hold, leaveToCollector } from "../core/free-buffer.ts";
 
 /** Gives a key's row in a model's tables, or 0, the row for everything unknown. */
 export type Vocabulary = (key: number) => number;

@@ -2,8 +2,8 @@
 import { createApp } from "@sentiglot/edge/app";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import type { LogEntry } from "@sentiglot/edge/http/log";
-import { loadClassifier } from "@sentiglot/shared/classifier";
-import type { NamedModel } from "@sentiglot/shared/named-model";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { expect } from "vitest";
 import { tinyModel } from "./models.ts";

@@ -1,10 +1,10 @@
-import { dequantise, quantise, storeInt8, takeInt8 } from "@sentiglot/shared/artifact/int8";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
-import type { Encoder } from "@sentiglot/shared/models/autoencoder";
-import type { AutoencoderSettings } from "@sentiglot/shared/models/autoencoder-network";
-import { NO_BIGRAM, tokenRows } from "@sentiglot/shared/models/token-rows";
-import { randomFloats, seededRandom } from "@sentiglot/shared/random";
+import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
+import type { Encoder } from "@sentiglot/shared/families/autoencoder/forward";
+import type { AutoencoderSettings } from "@sentiglot/shared/families/autoencoder/network";
+import { NO_BIGRAM, tokenRows } from "@sentiglot/shared/families/network/token-rows";
+import { dequantise, quantise, storeInt8, takeInt8 } from "@sentiglot/shared/tensors/int8";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 import * as tf from "@tensorflow/tfjs-core";
 import { tinyModelFile } from "./models.ts";

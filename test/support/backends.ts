@@ -1,4 +1,4 @@
-import { hasPeers } from "@sentiglot/trainer/backends/peers";
+import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
 import { lacksUnless } from "./programs.ts";
 
 /** For `skipIf`. Outside CI, the optional backends may be absent. */

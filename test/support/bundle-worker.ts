@@ -1,7 +1,7 @@
 // Bundles a Worker as wrangler would, with the settings of wrangler.toml.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { parse } from "smol-toml";
 

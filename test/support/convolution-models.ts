@@ -1,7 +1,7 @@
-import { quantise, storeInt8 } from "@sentiglot/shared/artifact/int8";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
-import { randomFloats, seededRandom } from "@sentiglot/shared/random";
+import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
+import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { runLister } from "@sentiglot/shared/text/letter-runs";
 import { storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { SUBWORDS } from "@sentiglot/shared/text/tokenizers";

@@ -1,6 +1,6 @@
 // Reads infra/Dockerfile, so that its steps can be run with no Docker engine.
 import { readFileSync } from "node:fs";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
 /** The arguments of each instruction of that kind in a stage, in order. */
 export function instructions(stage: string, kind: string): string[] {

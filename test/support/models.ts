@@ -1,9 +1,9 @@
-import { quantise, storeInt8 } from "@sentiglot/shared/artifact/int8";
 import { type ModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
-import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
-import type { AttentionSettings } from "@sentiglot/shared/models/attention-network";
-import { NO_BIGRAM, tokenRows } from "@sentiglot/shared/models/token-rows";
-import { randomFloats, seededRandom } from "@sentiglot/shared/random";
+import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
+import type { AttentionSettings } from "@sentiglot/shared/families/attention/network";
+import { NO_BIGRAM, tokenRows } from "@sentiglot/shared/families/network/token-rows";
+import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 
 const KNOWN: Record<string, string> = {

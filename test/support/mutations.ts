@@ -1,6 +1,7 @@
 // Changes to a file's manifest and tensors, for the tests that no loader lets a kernel out of bounds.
-import { ARRAYS } from "@sentiglot/shared/artifact/tensors";
+
 import { runtime, withScratch } from "@sentiglot/shared/kernels/wasm/heap";
+import { ARRAYS } from "@sentiglot/shared/tensors/tensors";
 import fc from "fast-check";
 
 const pick = (list, at) => list[at % list.length];

@@ -1,6 +1,6 @@
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import type { NgramSettings } from "@sentiglot/shared/models/ngram";
-import { randomInt, seededRandom } from "@sentiglot/shared/random";
+import { randomInt, seededRandom } from "@sentiglot/shared/core/random";
+import type { NgramSettings } from "@sentiglot/shared/families/ngram/forward";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 import { tinyModelFile } from "./models.ts";
 

@@ -1,7 +1,7 @@
 // A recipe for `retrain` that trains in a moment, on rows that a test can spoil.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { seededRandom, shuffled } from "@sentiglot/shared/random";
+import { seededRandom, shuffled } from "@sentiglot/shared/core/random";
 import { reviews } from "./reviews.ts";
 
 export interface NightlyRow {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
 /** The path of a program in `.tools/bin` or on the PATH. */
 export function findProgram(name: string): string | undefined {

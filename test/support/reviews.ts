@@ -1,4 +1,4 @@
-import { randomInt, seededRandom } from "@sentiglot/shared/random";
+import { randomInt, seededRandom } from "@sentiglot/shared/core/random";
 
 // A toy language pair: word i of each English list translates to word i of the Chinese one.
 const WORDS = {

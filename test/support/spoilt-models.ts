@@ -1,10 +1,10 @@
 // The bundled `toxicity`, spoilt in ways that a gate must see.
 import { readFileSync } from "node:fs";
-import { quantise, storeInt8 } from "@sentiglot/shared/artifact/int8";
 import { type ModelFile, readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
-import { seededRandom } from "@sentiglot/shared/random";
+import { seededRandom } from "@sentiglot/shared/core/random";
+import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import { listPieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
 type Spoil = (file: ModelFile) => void;
 

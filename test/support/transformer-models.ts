@@ -1,8 +1,9 @@
 // Transformer bodies of any size, with random weights.
-import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
+
+import { type Random, seededRandom } from "@sentiglot/shared/core/random";
 import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
 import type { BodySettings } from "@sentiglot/shared/families/transformer/weights";
-import { type Random, seededRandom } from "@sentiglot/shared/random";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 
 export interface BodyFile {
   settings: BodySettings;

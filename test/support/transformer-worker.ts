@@ -1,7 +1,7 @@
 // Runs a transformer body in workerd. `PUT` takes its safetensors file. `POST` takes texts, and gives their vectors.
 import { startRuntime } from "@sentiglot/edge/worker";
-import { readSafetensors } from "@sentiglot/shared/artifact/safetensors";
 import { type Body, loadBody } from "@sentiglot/shared/families/transformer/body";
+import { readSafetensors } from "@sentiglot/shared/tensors/safetensors";
 
 let body: Body;
 

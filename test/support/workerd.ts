@@ -1,6 +1,6 @@
 // Runs a Worker in the real workerd, with the settings of wrangler.toml.
 import { join } from "node:path";
-import { packageFile } from "@sentiglot/trainer/package-files";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { Miniflare, type WorkerOptions } from "miniflare";
 import { bundleWorker, COMPATIBILITY_DATE } from "./bundle-worker.ts";
 

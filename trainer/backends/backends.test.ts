@@ -1,17 +1,18 @@
 // One suite for every backend. The reference is each op in plain tfjs ops, on tfjs's JavaScript backend.
+
+import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import { bagOfRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
-import { randomFloats, seededRandom } from "@sentiglot/shared/random";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { LACKS } from "../../test/support/backends.ts";
-import { createOptimiser } from "../fitting/optimiser.ts";
-import { glorot } from "../fitting/parameters.ts";
-import { SILENT } from "../progress.ts";
-import { type Backend, compute } from "./backend.ts";
-import { attentionWorkload, workloadTrainer } from "./benchmark.ts";
+import { SILENT } from "../host/progress.ts";
+import { attentionWorkload, workloadTrainer } from "../pipeline/benchmark.ts";
 import { OP_CASES } from "./cases.ts";
 import { caseDifference, checkBackend, drawInputs, runCase } from "./check.ts";
+import { type Backend, compute } from "./common/backend.ts";
+import { createOptimiser } from "./common/optimiser.ts";
+import { glorot } from "./common/parameters.ts";
 import { nodeBackend } from "./tensorflow/binding.ts";
 import { firstWorkingGpu, openBackend } from "./training.ts";
 import { dispatch, emptyTensor, gpuBackend } from "./webgpu/dispatch.ts";

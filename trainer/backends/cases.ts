@@ -1,13 +1,19 @@
 // Random calls of every differentiable op, and of each family's forward pass, for holding a backend to the references.
+
+import { type Random, randomFloats, randomInt } from "@sentiglot/shared/core/random";
+import { encodeDocuments } from "@sentiglot/shared/families/attention/forward";
+import {
+  contrastiveLoss,
+  decode,
+  encodeBags,
+  reconstructionLoss,
+} from "@sentiglot/shared/families/autoencoder/forward";
+import { encodeTexts } from "@sentiglot/shared/families/convolution/forward";
 import { attentionPool } from "@sentiglot/shared/kernels/attention-pool/op";
 import { bagOfRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
 import { dense } from "@sentiglot/shared/kernels/dense/op";
 import { ACTIVATIONS } from "@sentiglot/shared/kernels/dense/reference";
 import { lstmSequence } from "@sentiglot/shared/kernels/lstm-sequence/op";
-import { encodeDocuments } from "@sentiglot/shared/models/attention";
-import { contrastiveLoss, decode, encodeBags, reconstructionLoss } from "@sentiglot/shared/models/autoencoder";
-import { encodeTexts } from "@sentiglot/shared/models/convolution";
-import { type Random, randomFloats, randomInt } from "@sentiglot/shared/random";
 import * as tf from "@tensorflow/tfjs-core";
 
 export interface Case {

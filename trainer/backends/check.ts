@@ -1,12 +1,11 @@
 // The one suite that holds every backend to the references. `doctor`, `--backend auto` and the tests all run it.
-import { type Random, randomFloats, seededRandom } from "@sentiglot/shared/random";
+import { type Random, randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Tensors } from "../fitting/gradients.ts";
-import { createOptimiser, DEFAULT_RATES } from "../fitting/optimiser.ts";
-import { glorot } from "../fitting/parameters.ts";
-import { OPTIMISERS, type OptimiserName } from "../fitting/updater.ts";
-import { type Backend, compute, type Engine } from "./backend.ts";
 import { type Case, OP_CASES, WHOLE_CASES } from "./cases.ts";
+import { type Backend, compute, type Engine, OPTIMISERS, type OptimiserName } from "./common/backend.ts";
+import { createOptimiser, DEFAULT_RATES } from "./common/optimiser.ts";
+import type { Tensors } from "./common/parameters.ts";
+import { glorot } from "./common/parameters.ts";
 
 /** tfjs's plain JavaScript backend has no fused kernels, so there each op is its reference. */
 const REFERENCE: Engine = { registered: "cpu" };

@@ -1,13 +1,13 @@
 // The full tfjs package registers the gradients, which the edge's tfjs-core goes without.
 import "@tensorflow/tfjs";
-import { parseInput } from "@sentiglot/shared/errors";
+import { parseInput } from "@sentiglot/shared/core/errors";
 import * as z from "zod";
-import { type Progress, SILENT } from "../progress.ts";
-import { type Backend, setTrainingBackend, trainingBackend } from "./backend.ts";
+import { type Progress, SILENT } from "../host/progress.ts";
 import { checkBackend } from "./check.ts";
-import { cpuName, mayHaveGpu, nvidiaCard, threadCount } from "./devices.ts";
-import { BACKENDS, type BackendName } from "./names.ts";
-import { hasPeers } from "./peers.ts";
+import { type Backend, setTrainingBackend, trainingBackend } from "./common/backend.ts";
+import { cpuName, mayHaveGpu, nvidiaCard, threadCount } from "./common/devices.ts";
+import { BACKENDS, type BackendName } from "./common/names.ts";
+import { hasPeers } from "./common/peers.ts";
 import { startTensorFlow } from "./tensorflow/start.ts";
 import { startWasmThreads } from "./wasm.ts";
 import { startWebGpu } from "./webgpu/start.ts";

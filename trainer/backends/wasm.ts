@@ -2,12 +2,12 @@ import type { EventEmitter } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { registerTrainingKernels } from "@sentiglot/shared/kernels/register";
-import { setCrew } from "@sentiglot/shared/kernels/wasm/jobs";
-import { startWasm } from "@sentiglot/shared/kernels/wasm/start";
+import { setThreadPool } from "@sentiglot/shared/kernels/wasm/jobs";
+import { startWasm } from "@sentiglot/shared/runtime/start";
 import { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
-import { packageFile } from "../package-files.ts";
-import { createCrew } from "./threads/crew.ts";
+import { packageFile } from "../host/package-files.ts";
 import { withSharedMemory } from "./threads/share-memory.ts";
+import { createThreadPool } from "./threads/thread-pool.ts";
 
 const TFJS_WASM = "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
 
@@ -35,7 +35,7 @@ async function start(threads: number): Promise<number> {
   const [tfjs, kernels] = await Promise.all(paths.map(compile));
   registerTrainingKernels();
   await withoutNewHandlers(() => startWasm({ Backend: BackendWasm, tfjs, kernels }));
-  if (threads > 1) setCrew(createCrew(kernels, threads));
+  if (threads > 1) setThreadPool(createThreadPool(kernels, threads));
   return threads;
 }
 

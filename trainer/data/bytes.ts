@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { InputError } from "@sentiglot/shared/errors";
-import { isUrl } from "../stores/open-store.ts";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { isUrl } from "../host/url.ts";
 import { FREE_EXPANSION_BYTES, MAX_BUFFERED_BYTES, MAX_EXPANSION, mebibytes } from "./limits.ts";
 import { fileName, systemCause } from "./messages.ts";
 import { peek, totalLength } from "./peek.ts";

@@ -4,9 +4,9 @@ import { givenModel } from "../../test/support/app.ts";
 import { scratchFile } from "../../test/support/files.ts";
 import { tinyModel } from "../../test/support/models.ts";
 import { evaluateFiles } from "../evaluation/evaluate.ts";
-import { renderReport } from "../evaluation/report/report.ts";
 import { formatPredictions } from "../prediction/output.ts";
 import { predictTexts } from "../prediction/predict.ts";
+import { renderReport } from "../report/report.ts";
 import { checkOutput } from "./check-output.ts";
 import { writeWhole } from "./write.ts";
 

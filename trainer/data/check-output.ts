@@ -4,7 +4,7 @@ import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync, constants as zlib } from "node:zlib";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { GZIPPED, writeError } from "./write.ts";
 
 /** How each kind of output starts. A name's ending does not tell predictions from the labelled rows beside them. */

@@ -1,5 +1,5 @@
 // Which column holds what.
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { quote, quoteAll } from "./messages.ts";
 import type { ReadOptions } from "./row.ts";
 

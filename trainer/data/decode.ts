@@ -1,6 +1,6 @@
 // Not Node's own TextDecoder, which in Node 20 garbles Korean Windows text (CP949) without an error.
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import type { Bytes } from "./bytes.ts";
 import { quote } from "./messages.ts";
 

@@ -1,4 +1,4 @@
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 
 const LONGEST_QUOTE = 60;
 const LONGEST_LIST = 12;

@@ -1,4 +1,4 @@
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { type ColumnOptions, type Columns, findColumns, findVerdict } from "./columns.ts";
 import { readBatches } from "./formats/formats.ts";
 import { labelKey, tidyLabel } from "./labels.ts";

@@ -2,7 +2,7 @@ import { open, realpath, rename, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { systemCause } from "./messages.ts";
 import { holdTemporary, removeAbandoned, temporaryPath } from "./temporary.ts";
 

@@ -1,13 +1,13 @@
-import type { Classifier, TextInput } from "@sentiglot/shared/classifier";
-import { InputError } from "@sentiglot/shared/errors";
+import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { labelKey } from "../data/labels.ts";
 import { fileName, lineError, quote, quoteAll } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
-import { type Progress, SILENT } from "../progress.ts";
+import { type Progress, SILENT } from "../host/progress.ts";
+import { sum } from "../metrics/metrics.ts";
 import { type Evaluation, type ScoredText, suggestThresholds, summarise } from "./evaluation.ts";
 import { rowInputs, type SideOptions } from "./inputs.ts";
-import { sum } from "./metrics.ts";
 import { collectMistakes } from "./mistakes.ts";
 
 export interface EvaluateOptions extends ReadOptions, SideOptions {

@@ -1,5 +1,5 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
-import { type Estimate, meanEstimate } from "./intervals.ts";
+import { type Estimate, meanEstimate } from "../metrics/intervals.ts";
 import {
   type CalibrationBin,
   type Confusion,
@@ -9,9 +9,9 @@ import {
   labelScores,
   mean,
   type Prediction,
-} from "./metrics.ts";
+} from "../metrics/metrics.ts";
+import { type Scores, scorePredictions } from "../metrics/scores.ts";
 import type { Mistake } from "./mistakes.ts";
-import { type Scores, scorePredictions } from "./scores.ts";
 import { type Cut, cutFor } from "./thresholds.ts";
 
 /** BCP 47's tag for a language that is not known. */

@@ -1,4 +1,4 @@
-import type { TextInput } from "@sentiglot/shared/classifier";
+import type { TextInput } from "@sentiglot/shared/classifier/classifier";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import type { Row } from "../data/row.ts";
 

@@ -1,6 +1,6 @@
-import type { Classifier, TextInput } from "@sentiglot/shared/classifier";
-import type { Explanation } from "@sentiglot/shared/explanation";
-import { type Prediction, predictedLabel } from "./metrics.ts";
+import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { Explanation } from "@sentiglot/shared/classifier/explanation";
+import { type Prediction, predictedLabel } from "../metrics/metrics.ts";
 
 export interface Mistake {
   file: string;

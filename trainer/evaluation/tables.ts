@@ -1,7 +1,8 @@
 // The tables of an evaluation, as text. The terminal and the HTML report lay out the same cells.
+
+import type { Estimate } from "../metrics/intervals.ts";
+import type { Scores } from "../metrics/scores.ts";
 import type { Summary } from "./evaluation.ts";
-import type { Estimate } from "./intervals.ts";
-import type { Scores } from "./scores.ts";
 
 /** The first cell of a row names it, and the others are figures. */
 export interface Table {

@@ -1,6 +1,6 @@
 // Thresholds for a policy file, from the precision that its author wants.
-import { type Estimate, shareEstimate } from "./intervals.ts";
-import type { Prediction } from "./metrics.ts";
+import { type Estimate, shareEstimate } from "../metrics/intervals.ts";
+import type { Prediction } from "../metrics/metrics.ts";
 
 /** What comes of acting on every row whose score is `threshold` or more. */
 export interface Cut {

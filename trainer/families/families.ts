@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import * as z from "zod";
-import { readBase } from "../base/bundled.ts";
-import type { DataRules } from "../recipe/sources.ts";
-import { attentionLearner } from "./attention.ts";
-import { attentionRecipe } from "./attention-recipe.ts";
-import { autoencoderLearner } from "./autoencoder.ts";
-import { autoencoderRecipe } from "./autoencoder-recipe.ts";
-import { convolutionLearner } from "./convolution.ts";
-import { convolutionRecipe } from "./convolution-recipe.ts";
+import type { DataRules } from "../corpus/sources.ts";
+import type { Learner, Run } from "../fitting/learner.ts";
+import { attentionLearner } from "./attention/learner.ts";
+import { attentionRecipe } from "./attention/recipe.ts";
+import { autoencoderLearner } from "./autoencoder/learner.ts";
+import { autoencoderRecipe } from "./autoencoder/recipe.ts";
+import { readBase } from "./base/bundled.ts";
+import { convolutionLearner } from "./convolution/learner.ts";
+import { convolutionRecipe } from "./convolution/recipe.ts";
 import { headLearner } from "./head/learner.ts";
 import { headRecipe } from "./head/recipe.ts";
 import { headRules } from "./head/rules.ts";
 import { REPLAY, settingsOf } from "./head/start.ts";
-import type { Learner, Run } from "./learner.ts";
-import { ngramLearner, ngramRecipe } from "./ngram.ts";
+import { ngramLearner, ngramRecipe } from "./ngram/learner.ts";
 
 /** A recipe's `[model]` table. */
 export const modelRecipe = z.discriminatedUnion("family", [

@@ -1,4 +1,4 @@
-import { softmax } from "@sentiglot/shared/softmax";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
 
 export interface HeldOut {
   logits: number[];

@@ -2,7 +2,7 @@
 // so only the fits are saved: one that had finished is skipped, and one that was under way goes on from its last epoch.
 import { curvePoint } from "@sentiglot/shared/artifact/manifest";
 import * as z from "zod";
-import type { Snapshot } from "./resumable.ts";
+import type { Snapshot } from "../backends/common/resumable.ts";
 
 export const fitPositionSchema = z.object({
   /** How many epochs are done. */

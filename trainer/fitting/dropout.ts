@@ -1,7 +1,7 @@
-import type { Dropout } from "@sentiglot/shared/models/attention";
-import { type Random, randomInt } from "@sentiglot/shared/random";
+import { type Random, randomInt } from "@sentiglot/shared/core/random";
+import type { Dropout } from "@sentiglot/shared/families/attention/forward";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Resumable } from "./resumable.ts";
+import type { Resumable } from "../backends/common/resumable.ts";
 
 const POOL = 2 ** 20;
 

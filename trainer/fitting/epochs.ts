@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import { shuffled } from "@sentiglot/shared/random";
+import { shuffled } from "@sentiglot/shared/core/random";
 import * as z from "zod";
-import type { Run } from "../families/learner.ts";
+import type { OptimiserName } from "../backends/common/backend.ts";
+import { DEFAULT_RATES } from "../backends/common/optimiser.ts";
+import { copyParameters, type Parameters } from "../backends/common/parameters.ts";
+import type { Resumable, Snapshot } from "../backends/common/resumable.ts";
 import type { Checkpoint } from "./checkpoints.ts";
-import { DEFAULT_RATES, type OptimiserName } from "./optimiser.ts";
-import { copyParameters, type Parameters } from "./parameters.ts";
-import type { Resumable, Snapshot } from "./resumable.ts";
+import type { Run } from "./learner.ts";
 
 /** The recipe keys of every family that trains on batches. */
 export const epochRecipe = z.strictObject({

@@ -1,12 +1,12 @@
-import { randomInt, seededRandom } from "@sentiglot/shared/random";
-import { softmax } from "@sentiglot/shared/softmax";
+import { randomInt, seededRandom } from "@sentiglot/shared/core/random";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, expect, it } from "vitest";
+import { createOptimiser } from "../backends/common/optimiser.ts";
 import { startTrainingBackend } from "../backends/training.ts";
-import { SILENT } from "../progress.ts";
+import { SILENT } from "../host/progress.ts";
 import { fitTemperature } from "./calibrate.ts";
 import { fitLinear } from "./linear.ts";
-import { createOptimiser } from "./optimiser.ts";
 import { word2vec } from "./word2vec.ts";
 
 beforeAll(() => startTrainingBackend());

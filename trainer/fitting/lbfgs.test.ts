@@ -1,9 +1,9 @@
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { zeros } from "../backends/common/parameters.ts";
 import { startTrainingBackend } from "../backends/training.ts";
 import { createLbfgs, lbfgsOver } from "./lbfgs.ts";
-import { zeros } from "./parameters.ts";
 
 function bowl(x: Float32Array, curvatures: number[], bottom: number) {
   return async () => ({

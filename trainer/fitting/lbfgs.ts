@@ -1,8 +1,8 @@
 // Limited-memory BFGS: Nocedal and Wright, Numerical Optimization, algorithms 7.4 and 7.5.
 import type * as tf from "@tensorflow/tfjs-core";
-import { computeGradients, type Tensors } from "./gradients.ts";
-import type { Parameters } from "./parameters.ts";
-import type { Resumable, Snapshot } from "./resumable.ts";
+import { computeGradients } from "../backends/common/gradients.ts";
+import type { Parameters, Tensors } from "../backends/common/parameters.ts";
+import type { Resumable, Snapshot } from "../backends/common/resumable.ts";
 
 /** The loss and its gradient at the current x. The gradient is a new array each time. */
 export type Objective = () => Promise<{ loss: number; gradient: Float32Array }>;

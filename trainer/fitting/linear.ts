@@ -1,7 +1,7 @@
 // L2-regularised linear classifiers by stochastic dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
 // It needs no learning rate, and about ten passes.
-import { type Random, shuffled } from "@sentiglot/shared/random";
-import { checkFinite } from "./gradients.ts";
+import { type Random, shuffled } from "@sentiglot/shared/core/random";
+import { checkFinite } from "../backends/common/gradients.ts";
 
 export const LINEAR_LOSSES = ["logistic", "svm"] as const;
 export type LinearLoss = (typeof LINEAR_LOSSES)[number];

@@ -1,7 +1,7 @@
-import { checkIds } from "@sentiglot/shared/kernels/op";
+import { type Random, randomFloats, randomInt } from "@sentiglot/shared/core/random";
+import { checkIds } from "@sentiglot/shared/kernels/op/op";
 import { runtime, withScratch } from "@sentiglot/shared/kernels/wasm/heap";
-import { type Random, randomFloats, randomInt } from "@sentiglot/shared/random";
-import type { Task } from "../progress.ts";
+import type { Task } from "../host/progress.ts";
 
 const RATE = 0.05;
 /** Rows that make up more than this share of the text are thinned out. */

@@ -1,12 +1,12 @@
 // Holds out each fold in turn, to choose how to fit, and to score and calibrate that choice.
-import { softmax } from "@sentiglot/shared/softmax";
-import { assignFolds } from "../data/splits.ts";
-import { balancedAccuracyEstimate } from "../evaluation/intervals.ts";
-import { confusionMatrix } from "../evaluation/metrics.ts";
-import { argMax, singleSides } from "../examples.ts";
-import type { Fitted } from "../families/learner.ts";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
+import { argMax, singleSides } from "../corpus/examples.ts";
+import { assignFolds } from "../corpus/splits.ts";
 import type { HeldOut } from "../fitting/calibrate.ts";
-import { SILENT } from "../progress.ts";
+import type { Fitted } from "../fitting/learner.ts";
+import { SILENT } from "../host/progress.ts";
+import { balancedAccuracyEstimate } from "../metrics/intervals.ts";
+import { confusionMatrix } from "../metrics/metrics.ts";
 import { isOptional, type Plan } from "./plan.ts";
 
 /** Folds are held out until this many texts have been, so a small file is scored on all of its rows. */

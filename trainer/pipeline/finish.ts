@@ -2,17 +2,17 @@
 import { basename } from "node:path";
 import { type Manifest, MODEL_FORMAT } from "@sentiglot/shared/artifact/manifest";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { openClassifier } from "@sentiglot/shared/classifier";
-import { loadNetwork } from "@sentiglot/shared/models/families";
-import { MAIN_HEAD } from "@sentiglot/shared/models/network";
-import { softmax } from "@sentiglot/shared/softmax";
+import { openClassifier } from "@sentiglot/shared/classifier/classifier";
+import { loadNetwork } from "@sentiglot/shared/families/families";
+import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
-import type { Corpus } from "../corpus.ts";
-import { mean, type Prediction } from "../evaluation/metrics.ts";
-import { scorePredictions } from "../evaluation/scores.ts";
-import { argMax, type Example, inLanguages, NO_LANGUAGE, singleSides } from "../examples.ts";
-import type { Fitted } from "../families/learner.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { argMax, type Example, inLanguages, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
 import { fitTemperature, type HeldOut } from "../fitting/calibrate.ts";
+import type { Fitted } from "../fitting/learner.ts";
+import { mean, type Prediction } from "../metrics/metrics.ts";
+import { scorePredictions } from "../metrics/scores.ts";
 import type { Plan } from "./plan.ts";
 
 /** One temperature for each head, fitted to what the served network answers on held-out rows. */

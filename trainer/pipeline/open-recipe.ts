@@ -2,7 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { type Family, openFamily } from "../families/families.ts";
-import { readModel, teacherPath } from "../transfer/teachers.ts";
+import { readModel, teacherPath } from "../steps/teachers.ts";
 import { defaultRecipe } from "./default-recipe.ts";
 import { isRecipe } from "./is-recipe.ts";
 import { parseRecipe, type Recipe, readToml } from "./recipe.ts";

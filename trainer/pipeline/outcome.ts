@@ -1,9 +1,9 @@
 // What training found out.
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
-import { MAIN_HEAD } from "@sentiglot/shared/models/network";
-import { confusionMatrix, labelScores } from "../evaluation/metrics.ts";
-import { type Scores, scorePredictions } from "../evaluation/scores.ts";
-import { argMax, NO_LANGUAGE, singleSides } from "../examples.ts";
+import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import { argMax, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
+import { confusionMatrix, labelScores } from "../metrics/metrics.ts";
+import { type Scores, scorePredictions } from "../metrics/scores.ts";
 import { MIN_SCORED_ROWS } from "./cross-validate.ts";
 import type { Scored } from "./finish.ts";
 import type { Plan } from "./plan.ts";

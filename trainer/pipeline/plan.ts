@@ -1,15 +1,15 @@
 // Reads a recipe's data, and checks every step and teacher, so that nothing is refused after training has begun.
 import { dirname, resolve } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { InputError } from "@sentiglot/shared/errors";
-import { seededRandom } from "@sentiglot/shared/random";
-import { type Amendments, loadCorpus } from "../corpus.ts";
-import type { Learner, Run } from "../families/learner.ts";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { seededRandom } from "@sentiglot/shared/core/random";
+import { type Amendments, loadCorpus } from "../corpus/corpus.ts";
+import type { SourceOptions } from "../corpus/sources.ts";
 import type { Checkpoints } from "../fitting/checkpoints.ts";
-import { type Progress, SILENT } from "../progress.ts";
-import type { SourceOptions } from "../recipe/sources.ts";
-import { type StepRecipe, stepFor } from "../transfer/steps.ts";
-import { readModel } from "../transfer/teachers.ts";
+import type { Learner, Run } from "../fitting/learner.ts";
+import { type Progress, SILENT } from "../host/progress.ts";
+import { type StepRecipe, stepFor } from "../steps/steps.ts";
+import { readModel } from "../steps/teachers.ts";
 import { isRecipe } from "./is-recipe.ts";
 import { type OpenOptions, type OpenRecipe, openRecipe, teachersOf } from "./open-recipe.ts";
 import type { Recipe } from "./recipe.ts";

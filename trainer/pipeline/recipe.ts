@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { InputError, parseInput } from "@sentiglot/shared/errors";
+import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { parse, stringify, TomlError } from "smol-toml";
 import * as z from "zod";
+import { dataRecipe } from "../corpus/recipe.ts";
 import { modelRecipe } from "../families/families.ts";
-import { dataRecipe } from "../recipe/data.ts";
-import { stepRecipe } from "../transfer/steps.ts";
+import { stepRecipe } from "../steps/steps.ts";
 
 export const recipeSchema = z.strictObject({
   seed: z

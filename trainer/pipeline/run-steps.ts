@@ -1,8 +1,8 @@
 // Runs a recipe's steps. A model is fitted afresh to all their examples whenever a step asks for one, and at the end.
-import { type Classifier, loadClassifier, openClassifier } from "@sentiglot/shared/classifier";
-import { type Example, inLanguages, languagesOf } from "../examples.ts";
-import type { Fitted } from "../families/learner.ts";
-import { stepFor } from "../transfer/steps.ts";
+import { type Classifier, loadClassifier, openClassifier } from "@sentiglot/shared/classifier/classifier";
+import { type Example, inLanguages, languagesOf } from "../corpus/examples.ts";
+import type { Fitted } from "../fitting/learner.ts";
+import { stepFor } from "../steps/steps.ts";
 import { calibratedFile } from "./finish.ts";
 import type { Plan } from "./plan.ts";
 

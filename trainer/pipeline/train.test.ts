@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { loadClassifier } from "@sentiglot/shared/classifier";
-import { InputError } from "@sentiglot/shared/errors";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
 import { stringify } from "smol-toml";
 import { describe, expect, it } from "vitest";
 import { jsonLines, scratchFolder } from "../../test/support/files.ts";
 import { reviewPairs, reviews, SLANG } from "../../test/support/reviews.ts";
-import { SILENT } from "../progress.ts";
+import { SILENT } from "../host/progress.ts";
 import { trainModel } from "./train.ts";
 
 const FILES = {

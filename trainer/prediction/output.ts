@@ -1,9 +1,9 @@
 // Predictions as text, for a terminal, a program or a spreadsheet.
 import { extname } from "node:path";
-import type { Classification } from "@sentiglot/shared/classifier";
-import { InputError } from "@sentiglot/shared/errors";
-import type { Explanation } from "@sentiglot/shared/explanation";
-import { modelInfo, type NamedModel } from "@sentiglot/shared/named-model";
+import type { Classification } from "@sentiglot/shared/classifier/classifier";
+import type { Explanation } from "@sentiglot/shared/classifier/explanation";
+import { modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { stringify } from "csv-stringify/sync";
 import { escapeControls, quoteAll } from "../data/messages.ts";
 import { cellText, freeName, namedCells, toJson } from "../data/values.ts";

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { text as joined } from "node:stream/consumers";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { jsonLines, scratchFile } from "../../test/support/files.ts";

@@ -1,11 +1,11 @@
-import type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier";
-import { InputError } from "@sentiglot/shared/errors";
+import type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { fileName, lineError, quoteAll } from "../data/messages.ts";
 import { NO_TEXT, readWholeRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { isBlank } from "../data/values.ts";
-import { type Progress, SILENT } from "../progress.ts";
+import { type Progress, SILENT } from "../host/progress.ts";
 
 /** Every `count`th row, from row number `index`. Shard 0 is shard `count`, so shards may be numbered from 0 or from 1. */
 export interface Shard {

@@ -1,4 +1,4 @@
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import pMap from "p-map";
 import type { Entry } from "./journal.ts";
 import { Refusal, type Translator } from "./translator.ts";

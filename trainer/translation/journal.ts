@@ -1,7 +1,7 @@
 // What a run has translated so far: a line `{"format": 1}`, then a line `{"key", "translation"}` for each text.
 import { createHash } from "node:crypto";
 import { appendFile, readFile } from "node:fs/promises";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import * as z from "zod";
 import { writeError, writeWhole } from "../data/write.ts";
 

@@ -1,6 +1,6 @@
 // JSON over HTTP, to a server that throttles and sometimes fails.
 import { setTimeout } from "node:timers/promises";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import pRetry, { type RetryContext } from "p-retry";
 import * as z from "zod";
 import { escapeControls } from "../data/messages.ts";

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { checkOutput } from "../data/check-output.ts";
 import { languageTag } from "../data/languages.ts";
@@ -7,7 +7,7 @@ import { fileName, lineError, quote } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { writeWhole } from "../data/write.ts";
-import { type Progress, SILENT } from "../progress.ts";
+import { type Progress, SILENT } from "../host/progress.ts";
 import { type Job, translateJobs } from "./batches.ts";
 import { type Entry, type Journal, journalKey, openJournal } from "./journal.ts";
 import type { Translator } from "./translator.ts";

@@ -1,4 +1,4 @@
-import type { Classification } from "@sentiglot/shared/classifier";
+import type { Classification } from "@sentiglot/shared/classifier/classifier";
 import { isUnlisted } from "@sentiglot/shared/text/language";
 import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";

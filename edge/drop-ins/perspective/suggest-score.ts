@@ -1,5 +1,5 @@
 // A suggested score is feedback. Its `clientToken` is the id, so a decision that is reversed replaces the first.
-import { modelInfo } from "@sentiglot/shared/named-model";
+import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../../http/api-error.ts";
 import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";

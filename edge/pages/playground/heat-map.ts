@@ -1,4 +1,4 @@
-import type { Explanation } from "@sentiglot/shared/explanation";
+import type { Explanation } from "@sentiglot/shared/classifier/explanation";
 import { type Child, element } from "./element.ts";
 
 const FAINTEST = 0.08;

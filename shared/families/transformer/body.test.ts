@@ -1,12 +1,12 @@
 // base/golden.py wrote the files of golden/: a body with layers of 4 and of 8 bits, and PyTorch's states on it.
 import { readFileSync } from "node:fs";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, it } from "vitest";
 import { startWorkerd } from "../../../test/support/workerd.ts";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
-import { readSafetensors } from "../../artifact/safetensors.ts";
-import { leaveToCollector } from "../../free-buffer.ts";
+import { leaveToCollector } from "../../core/free-buffer.ts";
 import { heapBytes } from "../../kernels/wasm/heap.ts";
+import { readSafetensors } from "../../tensors/safetensors.ts";
 import { loadBody } from "./body.ts";
 import { encodeTokens, toFloatEncoder } from "./forward.ts";
 import { loadTable } from "./table.ts";

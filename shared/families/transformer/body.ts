@@ -1,8 +1,9 @@
 // The transformer as heads see it: a text's ids in, one vector out.
-import type { StoredTensors } from "../../artifact/tensors.ts";
-import { parseInput } from "../../errors.ts";
+
+import { parseInput } from "../../core/errors.ts";
 import { type FusedEncoder, putEncoder, runEncoder } from "../../kernels/transformer-encoder/wasm.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
+import type { StoredTensors } from "../../tensors/tensors.ts";
 import type { Tokenizer } from "../../text/tokens.ts";
 import { type Embed, loadTable } from "./table.ts";
 import { loadBodyTokenizer } from "./tokenizer.ts";

@@ -1,10 +1,11 @@
 // A body, changed in any way, is refused or read safely.
+
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { apply, change, litter } from "../../../test/support/mutations.ts";
 import { randomBody, TINY } from "../../../test/support/transformer-models.ts";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
-import { InputError } from "../../errors.ts";
+import { InputError } from "../../core/errors.ts";
 import { loadBody } from "./body.ts";
 import { encodeInWindows } from "./windows.ts";
 

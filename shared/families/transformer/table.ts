@@ -1,9 +1,10 @@
 // The embedding table, under product quantisation (Jégou et al., 2011): a row is cut into equal parts, and each part is
 // one byte that names a centroid. Rows lie in tiers, and a tier of rarer pieces has fewer parts.
-import { type StoredTensors, takeTensor } from "../../artifact/tensors.ts";
-import { InputError } from "../../errors.ts";
-import type { Hold } from "../../free-buffer.ts";
-import { checkIds } from "../../kernels/op.ts";
+
+import { InputError } from "../../core/errors.ts";
+import type { Hold } from "../../core/free-buffer.ts";
+import { checkIds } from "../../kernels/op/op.ts";
+import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 
 const CENTROIDS = 256;
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fuseUnknown, referenceUnigram } from "../../../test/support/unigram.ts";
-import { readSafetensors } from "../../artifact/safetensors.ts";
+import { readSafetensors } from "../../tensors/safetensors.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
 import { byPieceId, listPieces, storePieces, takeTrie } from "../../text/piece-trie.ts";
 import { emptyPieces } from "../../text/tokens.ts";

@@ -1,7 +1,8 @@
 // The `subwords` tokenizer, with a dictionary of its own for undoing disguises. A transformer's vocabulary has few
 // whole words: going by it, `b0ring` could not be restored, and an honest word would be respelt as a commoner one.
-import { type StoredTensors, takeTensor } from "../../artifact/tensors.ts";
-import { type Hold, leaveToCollector } from "../../free-buffer.ts";
+
+import { type Hold, leaveToCollector } from "../../core/free-buffer.ts";
+import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
 import { type Piece, storePieces, takeTrie } from "../../text/piece-trie.ts";
 import { splitSubwords } from "../../text/subwords.ts";

@@ -1,9 +1,9 @@
 // Takes an encoder's tensors from a file. The kernels trust every size, so each one is checked here.
 import * as z from "zod";
 import { TILE, takeInt4 } from "../../artifact/int4.ts";
-import { type StoredTensors, takeTensor } from "../../artifact/tensors.ts";
-import { InputError } from "../../errors.ts";
+import { InputError } from "../../core/errors.ts";
 import type { Int4Dense, Int4Encoder, Norm } from "../../kernels/transformer-encoder/wasm.ts";
+import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 
 /** The other sizes are those of the tensors. */
 export const bodySettings = z.strictObject({

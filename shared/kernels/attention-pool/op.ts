@@ -1,6 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
-import { checkShape, hasKernel, runDifferentiable } from "../op.ts";
-import { checkLengths } from "../segments.ts";
+import { checkShape, hasKernel, runDifferentiable } from "../op/op.ts";
+import { checkLengths } from "../op/segments.ts";
 import { attentionPoolReference } from "./reference.ts";
 
 /** Each segment's rows, weighted by the softmax of their scores: [rows, columns], [rows, 1] → [segments, columns] */

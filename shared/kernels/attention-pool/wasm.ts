@@ -1,5 +1,5 @@
 import type { KernelConfig, TensorInfo } from "@tensorflow/tfjs-core";
-import { type GradientAttrs, wasmKernel } from "../op.ts";
+import { type GradientAttrs, wasmKernel } from "../op/op.ts";
 import { addressOf, emptyTensor, runtime, withScratch } from "../wasm/heap.ts";
 
 interface Attrs {

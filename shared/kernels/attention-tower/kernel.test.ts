@@ -1,11 +1,11 @@
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { tinyModelFile } from "../../../test/support/models.ts";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
-import { dequantise } from "../../artifact/int8.ts";
-import { encodeDocuments } from "../../models/attention.ts";
-import { takeTower } from "../../models/attention-network.ts";
+import { encodeDocuments } from "../../families/attention/forward.ts";
+import { takeTower } from "../../families/attention/network.ts";
+import { dequantise } from "../../tensors/int8.ts";
 import { withScratch } from "../wasm/heap.ts";
 import { putTower, runTower } from "./wasm.ts";
 

@@ -1,11 +1,12 @@
 // The reference for this kernel is `encodeDocuments` in models/attention.ts.
-import type { Int8Matrix } from "../../artifact/int8.ts";
-import { discard, newInts } from "../../short-arrays.ts";
+
+import { discard, newInts } from "../../core/short-arrays.ts";
+import type { Int8Matrix } from "../../tensors/int8.ts";
 import { putDense, putStruct, putTable, roundUp } from "../int8/layers.ts";
 import { SQUASH_COEFFICIENTS } from "../int8/squash.ts";
-import { checkIds } from "../op.ts";
-import { type ServingKernel, servingKernel } from "../serving.ts";
+import { checkIds } from "../op/op.ts";
 import { type Arena, runtime, withScratch } from "../wasm/heap.ts";
+import { type ServingKernel, servingKernel } from "../wasm/serving.ts";
 
 /** Tokens held at once. A longer text costs one more backward pass. */
 const CHUNK = 512;

@@ -1,11 +1,11 @@
 // The reference for this kernel is `encodeTexts` in models/autoencoder.ts.
-import type { Int8Matrix } from "../../artifact/int8.ts";
+import type { Int8Matrix } from "../../tensors/int8.ts";
 import type { Bags } from "../bag-of-rows/reference.ts";
 import { putDense, putStruct, putTable, roundUp } from "../int8/layers.ts";
-import { checkIds } from "../op.ts";
-import { checkLengths } from "../segments.ts";
-import { type ServingKernel, servingKernel } from "../serving.ts";
+import { checkIds } from "../op/op.ts";
+import { checkLengths } from "../op/segments.ts";
 import { type Arena, runtime, withScratch } from "../wasm/heap.ts";
+import { type ServingKernel, servingKernel } from "../wasm/serving.ts";
 
 export interface Int8Encoder {
   table: Int8Matrix; // [words, first]

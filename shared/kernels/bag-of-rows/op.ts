@@ -1,6 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
-import { checkIds, hasKernel, runDifferentiable } from "../op.ts";
-import { checkLengths } from "../segments.ts";
+import { checkIds, hasKernel, runDifferentiable } from "../op/op.ts";
+import { checkLengths } from "../op/segments.ts";
 import { type Bags, bagOfRowsReference } from "./reference.ts";
 
 /** The weighted sum of each bag's rows: [rows, columns] → [bags, columns] */

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { membership } from "../segments.ts";
+import { membership } from "../op/segments.ts";
 
 /** Bags of row numbers, end to end. A bag may be empty. */
 export interface Bags {

@@ -1,5 +1,5 @@
 import type { KernelConfig, TensorInfo } from "@tensorflow/tfjs-core";
-import { wasmKernel } from "../op.ts";
+import { wasmKernel } from "../op/op.ts";
 import { addressOf, emptyTensor, runtime, withScratch } from "../wasm/heap.ts";
 import type { Bags } from "./reference.ts";
 

@@ -1,9 +1,9 @@
-// The reference for this kernel is `encodeTexts` in models/convolution.ts.
-import type { Int8Matrix } from "../../artifact/int8.ts";
+// The reference for this kernel is `encodeTexts` in families/convolution/forward.ts.
+import type { Int8Matrix } from "../../tensors/int8.ts";
 import { putDense, putStruct, putTable, roundUp } from "../int8/layers.ts";
-import { checkIds } from "../op.ts";
-import { type ServingKernel, servingKernel } from "../serving.ts";
+import { checkIds } from "../op/op.ts";
 import { type Arena, runtime } from "../wasm/heap.ts";
+import { type ServingKernel, servingKernel } from "../wasm/serving.ts";
 
 export interface Int8Encoder {
   table: Int8Matrix; // [rows, size]

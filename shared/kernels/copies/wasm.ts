@@ -1,7 +1,7 @@
 // The stock kernels that only move data took a tenth of a training step. `Identity` copied all that is saved for a
 // gradient, and `Concat` and its gradient made a typed array for each row.
 import * as tf from "@tensorflow/tfjs-core";
-import { overrideKernel } from "../op.ts";
+import { overrideKernel } from "../op/op.ts";
 import { addressOf, emptyTensor, runtime } from "../wasm/heap.ts";
 
 const isMatrix = ({ shape, dtype }: tf.TensorInfo): boolean => shape.length === 2 && dtype === "float32";

@@ -1,5 +1,5 @@
 import type * as tf from "@tensorflow/tfjs-core";
-import { checkShape, hasKernel, runDifferentiable } from "../op.ts";
+import { checkShape, hasKernel, runDifferentiable } from "../op/op.ts";
 import { type Activation, type DenseWeights, denseReference } from "./reference.ts";
 
 /** activation(x · kernel + bias): [n, inputs] → [n, outputs] */

@@ -1,6 +1,6 @@
 import type { KernelConfig, TensorInfo } from "@tensorflow/tfjs-core";
 import { LIST_BYTES, productJobs, transposed } from "../matmul/wasm.ts";
-import { type GradientAttrs, wasmKernel } from "../op.ts";
+import { type GradientAttrs, wasmKernel } from "../op/op.ts";
 import { type Arena, addressOf, emptyTensor, runtime, withScratch } from "../wasm/heap.ts";
 import { bands, type Job, runJobs, threadsFor } from "../wasm/jobs.ts";
 import { ACTIVATIONS, type Activation } from "./reference.ts";

@@ -1,6 +1,7 @@
 // Lays int8 layers out on the heap as the structs of layers.as.ts, field for field.
-import type { Int8Matrix } from "../../artifact/int8.ts";
-import { InputError } from "../../errors.ts";
+
+import { InputError } from "../../core/errors.ts";
+import type { Int8Matrix } from "../../tensors/int8.ts";
 import type { Arena } from "../wasm/heap.ts";
 
 /** More inputs than this could overflow a dense layer's 32-bit sums. */

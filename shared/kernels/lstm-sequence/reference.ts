@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { startsOf } from "../segments.ts";
+import { startsOf } from "../op/segments.ts";
 
 /** Along the last axis the gates are input, candidate, forget, output: the order of TensorFlow's `BlockLSTM`. */
 export interface LstmWeights {

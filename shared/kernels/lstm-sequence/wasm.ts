@@ -1,8 +1,8 @@
 import type { KernelConfig } from "@tensorflow/tfjs-core";
 import { affineGradients } from "../dense/wasm.ts";
 import { isSparse, LIST_BYTES, productJobs, transposed } from "../matmul/wasm.ts";
-import { type GradientAttrs, wasmKernel } from "../op.ts";
-import { startsOf } from "../segments.ts";
+import { type GradientAttrs, wasmKernel } from "../op/op.ts";
+import { startsOf } from "../op/segments.ts";
 import { type Arena, addressOf, emptyTensor, withScratch } from "../wasm/heap.ts";
 import { type Job, runJobs, threadsFor } from "../wasm/jobs.ts";
 import type { LstmAttrs } from "./op.ts";

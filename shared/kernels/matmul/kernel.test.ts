@@ -1,6 +1,6 @@
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { expect, onTestFinished, test } from "vitest";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
-import { randomFloats, seededRandom } from "../../random.ts";
+import { randomFloats, seededRandom } from "../../core/random.ts";
 import { createArena, runtime } from "../wasm/heap.ts";
 import { LIST_BYTES } from "./wasm.ts";
 

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { overrideKernel } from "../op.ts";
+import { overrideKernel } from "../op/op.ts";
 import { type Arena, addressOf, emptyTensor, runtime, withScratch } from "../wasm/heap.ts";
 import { bands, type Job, runJobs, threadsFor } from "../wasm/jobs.ts";
 

@@ -1,9 +1,9 @@
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
-import { bucketLister } from "../../models/ngram.ts";
-import { randomInt, seededRandom } from "../../random.ts";
+import { randomInt, seededRandom } from "../../core/random.ts";
+import { bucketLister } from "../../families/ngram/forward.ts";
 import { loadTokenizer, WORDS } from "../../text/tokenizers.ts";
 import { withScratch } from "../wasm/heap.ts";
 import { ngramLogitsReference } from "./reference.ts";

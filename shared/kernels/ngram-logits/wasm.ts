@@ -1,9 +1,8 @@
-import type { NgramSettings } from "../../models/ngram.ts";
-import { discard, newInts } from "../../short-arrays.ts";
+import { discard, newInts } from "../../core/short-arrays.ts";
 import type { Tokens } from "../../text/tokens.ts";
 import { putStruct, roundUp } from "../int8/layers.ts";
-import { type ServingKernel, servingKernel } from "../serving.ts";
 import { type Arena, runtime } from "../wasm/heap.ts";
+import { type ServingKernel, servingKernel } from "../wasm/serving.ts";
 
 /** Buckets that are gathered before their rows are read, so that the processor fetches many at once. */
 const ROOM = 2048;
@@ -19,7 +18,12 @@ export interface FusedNgrams {
 }
 
 /** `values` is [2^bits, columns]. */
-export function putNgrams(arena: Arena, values: Int8Array, settings: NgramSettings, room: number = ROOM): FusedNgrams {
+export function putNgrams(
+  arena: Arena,
+  values: Int8Array,
+  settings: { bits: number; tokens: number; characters: number[] },
+  room: number = ROOM,
+): FusedNgrams {
   const { bits, tokens, characters } = settings;
   const columns = values.length / 2 ** bits;
   const table = arena.put(values);

@@ -1,12 +1,13 @@
 // Each kernel against its op in the forward pass.
+
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { randomDense } from "../../../test/support/transformer-models.ts";
-import { startWasmOnNode } from "../../../trainer/backends/wasm.ts";
 import { dequantiseInt4, takeInt4 } from "../../artifact/int4.ts";
+import { seededRandom } from "../../core/random.ts";
 import { gelu, layerNorm, selfAttention } from "../../families/transformer/forward.ts";
-import { seededRandom } from "../../random.ts";
 import { runtime, withScratch } from "../wasm/heap.ts";
 import { attentionBytes, denseBytes, putInt4Dense } from "./wasm.ts";
 

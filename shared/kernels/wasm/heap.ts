@@ -3,7 +3,7 @@
 
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import type { TensorInfo } from "@tensorflow/tfjs-core";
-import { freeBuffer, type Hold } from "../../free-buffer.ts";
+import { freeBuffer, type Hold } from "../../core/free-buffer.ts";
 
 export interface Runtime {
   backend: BackendWasm;

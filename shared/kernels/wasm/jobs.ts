@@ -1,11 +1,11 @@
-// A training op splits its work into kernel calls that write to different places, which a crew of threads may share.
+// A training op splits its work into kernel calls that write to different places, which a pool of threads may share.
 // No sum is ever split, so the results do not depend on how many threads there are.
 import { runtime } from "./heap.ts";
 
 /** Its arguments are whole numbers. */
 export type Job = [kernel: string, ...args: number[]];
 
-export interface Crew {
+export interface ThreadPool {
   /** The caller's own included. */
   threads: number;
   /** Returns once all are done. */
@@ -15,18 +15,18 @@ export interface Crew {
 /** The multiplications that are worth waking a thread for: about a tenth of a millisecond's. */
 const LEAST_SHARE = 2e6;
 
-let crew: Crew | undefined;
+let pool: ThreadPool | undefined;
 
-export function setCrew(hired: Crew | undefined): void {
-  crew = hired;
+export function setThreadPool(started: ThreadPool | undefined): void {
+  pool = started;
 }
 
 export function threadsFor(multiplications: number): number {
-  return Math.max(1, Math.min(crew?.threads ?? 1, Math.floor(multiplications / LEAST_SHARE)));
+  return Math.max(1, Math.min(pool?.threads ?? 1, Math.floor(multiplications / LEAST_SHARE)));
 }
 
 export function runJobs(threads: number, jobs: Job[]): void {
-  if (crew && threads > 1) crew.run(jobs);
+  if (pool && threads > 1) pool.run(jobs);
   else for (const [kernel, ...args] of jobs) runtime().kernels[kernel](...args);
 }
 

@@ -1,8 +1,8 @@
 // The reference would do, but its bias is a broadcast and its activation's gradient three ops.
 import type { Activation } from "@sentiglot/shared/kernels/dense/reference";
-import type { GradientAttrs } from "@sentiglot/shared/kernels/op";
+import type { GradientAttrs } from "@sentiglot/shared/kernels/op/op";
 import type * as tf from "@tensorflow/tfjs-core";
-import type { Kernels } from "../segment-kernels.ts";
+import type { Kernels } from "../common/segment-kernels.ts";
 import { execute } from "./binding.ts";
 
 type Attrs = { activation: Activation };

@@ -1,5 +1,5 @@
 import type { Direction } from "@sentiglot/shared/kernels/lstm-sequence/reference";
-import { startsOf } from "@sentiglot/shared/kernels/segments";
+import { startsOf } from "@sentiglot/shared/kernels/op/segments";
 
 /** Sequences laid out time-major, as [steps, lanes] slots. */
 export interface Lanes {

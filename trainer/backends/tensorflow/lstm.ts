@@ -1,9 +1,9 @@
 // `BlockLSTM` runs a whole batch in one op, but knows nothing of lengths. So it gets one more input, which is 1 in a
 // gap between sequences and shuts every gate there: the state becomes zero, and no gradient passes.
 import type { LstmAttrs } from "@sentiglot/shared/kernels/lstm-sequence/op";
-import type { GradientAttrs } from "@sentiglot/shared/kernels/op";
+import type { GradientAttrs } from "@sentiglot/shared/kernels/op/op";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Kernels } from "../segment-kernels.ts";
+import type { Kernels } from "../common/segment-kernels.ts";
 import { execute, int64 } from "./binding.ts";
 import { packLanes } from "./lanes.ts";
 import { gather, reduce } from "./rows.ts";

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import type { Gather, Reduce } from "../segment-kernels.ts";
+import type { Gather, Reduce } from "../common/segment-kernels.ts";
 import { execute } from "./binding.ts";
 
 /** `tf.gather` would check each row again in JavaScript, which takes longer than the op. */

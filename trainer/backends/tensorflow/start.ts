@@ -1,10 +1,10 @@
 import util from "node:util";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Backend } from "../backend.ts";
-import { cpuName, nvidiaCard } from "../devices.ts";
-import { loadPeers, require } from "../peers.ts";
-import { registerKernels, segmentKernels } from "../segment-kernels.ts";
+import type { Backend } from "../common/backend.ts";
+import { cpuName, nvidiaCard } from "../common/devices.ts";
+import { loadPeers, require } from "../common/peers.ts";
+import { registerKernels, segmentKernels } from "../common/segment-kernels.ts";
 import { nodeBackend } from "./binding.ts";
 import { denseKernels } from "./dense.ts";
 import { lstmKernels } from "./lstm.ts";

@@ -1,10 +1,10 @@
 // The recurrence runs inside a shader: a workgroup walks one sequence, with a thread for each unit and a barrier after
 // each token. All that does not depend on the step before is one matrix product over the batch.
 import type { LstmAttrs } from "@sentiglot/shared/kernels/lstm-sequence/op";
-import type { GradientAttrs } from "@sentiglot/shared/kernels/op";
-import { startsOf } from "@sentiglot/shared/kernels/segments";
+import type { GradientAttrs } from "@sentiglot/shared/kernels/op/op";
+import { startsOf } from "@sentiglot/shared/kernels/op/segments";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Kernels } from "../segment-kernels.ts";
+import type { Kernels } from "../common/segment-kernels.ts";
 import { dispatch, emptyTensor, type Shader, THREADS } from "./dispatch.ts";
 
 /** The turns of a thread's loops in one dispatch. Drivers cut long shaders short: Mesa's software one in silence. */

@@ -1,6 +1,6 @@
-import { ownersOf, startsOf } from "@sentiglot/shared/kernels/segments";
+import { ownersOf, startsOf } from "@sentiglot/shared/kernels/op/segments";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Gather, Reduce } from "../segment-kernels.ts";
+import type { Gather, Reduce } from "../common/segment-kernels.ts";
 import { dispatch, emptyTensor, THREADS } from "./dispatch.ts";
 
 export const gather: Gather = (x, rows) => tf.gather(x, tf.tensor1d(rows, "int32"));

@@ -1,8 +1,8 @@
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Backend } from "../backend.ts";
-import { loadPeers, require } from "../peers.ts";
-import { registerKernels, segmentKernels } from "../segment-kernels.ts";
+import type { Backend } from "../common/backend.ts";
+import { loadPeers, require } from "../common/peers.ts";
+import { registerKernels, segmentKernels } from "../common/segment-kernels.ts";
 import { gpuBackend } from "./dispatch.ts";
 import { lstmKernels } from "./lstm.ts";
 import { gather, reduce } from "./rows.ts";

@@ -1,8 +1,8 @@
 // The optimiser on the device. A step sends the batch's ids and reads back one number, the loss.
 import * as tf from "@tensorflow/tfjs-core";
-import { checkFinite, differentiate } from "../../fitting/gradients.ts";
-import type { CreateUpdater, OptimiserName, State } from "../../fitting/updater.ts";
-import { compute, tidyOn } from "../backend.ts";
+import type { CreateUpdater, OptimiserName, State } from "../common/backend.ts";
+import { compute, tidyOn } from "../common/backend.ts";
+import { checkFinite, differentiate } from "../common/gradients.ts";
 import { dispatch, THREADS } from "./dispatch.ts";
 import { gather } from "./rows.ts";
 

@@ -1,6 +1,6 @@
 // Tells a file's format, and hands it to the reader for it.
 import { extname } from "node:path";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { openBytes } from "../bytes.ts";
 import { decode } from "../decode.ts";
 import { MAX_ROW_CHARACTERS } from "../limits.ts";

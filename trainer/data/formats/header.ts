@@ -1,5 +1,5 @@
 // Finds the header of a table, which may stand below a title. Delimited text and workbooks share this.
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { type ColumnOptions, columnKey, isCompanionName, isTextName } from "../columns.ts";
 import { quote, quoteAll } from "../messages.ts";
 import type { ReadOptions } from "../row.ts";

@@ -1,5 +1,5 @@
 // Formats with one row a line: plain text, and fastText's.
-import type { InputError } from "@sentiglot/shared/errors";
+import type { InputError } from "@sentiglot/shared/core/errors";
 import { MAX_ROW_CHARACTERS } from "../limits.ts";
 import { lineError } from "../messages.ts";
 import { type Batch, isBlank } from "../values.ts";

@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import { on } from "node:events";
 import { stat } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { type FileMetaData, parquetSchema, type RowGroup } from "hyparquet";
 import { type Bytes, bufferBytes } from "../bytes.ts";
 import { MAX_CELLS, MAX_UNPACKED_BYTES, MIB, mebibytes } from "../limits.ts";

@@ -1,5 +1,5 @@
 // Excel's xlsx.
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { unzipSync } from "fflate";
 import readExcelFile from "read-excel-file/universal";
 import { type Bytes, bufferBytes } from "../bytes.ts";

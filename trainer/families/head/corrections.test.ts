@@ -1,9 +1,9 @@
 // Corrections to the bundled models: the corrected texts get their answers, like texts follow, and the rest stays.
 import { readFileSync } from "node:fs";
-import { loadClassifier } from "@sentiglot/shared/classifier";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { expect, onTestFinished, test } from "vitest";
 import { readRows } from "../../data/read.ts";
-import { packageFile } from "../../package-files.ts";
+import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
 const bundled = (name) => readFileSync(packageFile(`models/${name}.safetensors`));
@@ -60,7 +60,7 @@ test.each([
   ["sentiment", "mixed", { negative: 90, neutral: 15, positive: 30 }],
 ])("decisions for %s, %s, are learnt and cost no label 2 points elsewhere", async (name, _, counts) => {
   const all = [];
-  for await (const row of readRows(packageFile(`trainer/retraining/gates/${name}.tsv`))) all.push(row);
+  for await (const row of readRows(packageFile(`ops/gate/rows/${name}.tsv`))) all.push(row);
   const [pool, others] = [0, 1].map((half) => all.filter((_, i) => i % 2 === half));
   const rows = Object.entries(counts).flatMap(([own, count]) =>
     pool.filter(({ label }) => label === own).slice(0, count),

@@ -1,7 +1,6 @@
 // Stores a correction for each labelled text that the fitted model still has wrong, or only just right.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import type { StoredTensors } from "@sentiglot/shared/artifact/tensors";
-import { openClassifier } from "@sentiglot/shared/classifier";
+import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import {
   type Corrections,
   filterOf,
@@ -11,10 +10,11 @@ import {
   signer,
   takeCorrections,
   withoutCorrections,
-} from "@sentiglot/shared/models/corrections";
-import { MAIN_HEAD } from "@sentiglot/shared/models/network";
-import { passageLister } from "@sentiglot/shared/models/windows";
-import { argMax, type Example } from "../../examples.ts";
+} from "@sentiglot/shared/families/convolution/corrections";
+import { passageLister } from "@sentiglot/shared/families/convolution/windows";
+import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+import { argMax, type Example } from "../../corpus/examples.ts";
 
 /** How far a corrected label leads, in calibrated logits: 0.88 against one other, and so just short of a block. */
 const LEAD = 2;

@@ -1,11 +1,11 @@
 // Texts as the regression sees them: the frozen body's vector, the pieces, and the logits that the model gives so far.
 import { setImmediate } from "node:timers/promises";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { openClassifier } from "@sentiglot/shared/classifier";
-import { withoutCorrections } from "@sentiglot/shared/models/corrections";
-import { withEncoder } from "../../base/vectors.ts";
-import { mean } from "../../evaluation/metrics.ts";
-import type { Progress } from "../../progress.ts";
+import { openClassifier } from "@sentiglot/shared/classifier/classifier";
+import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
+import type { Progress } from "../../host/progress.ts";
+import { mean } from "../../metrics/metrics.ts";
+import { withEncoder } from "../base/vectors.ts";
 
 export interface Encoded {
   vector: ArrayLike<number>;

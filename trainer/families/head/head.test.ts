@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { loadClassifier } from "@sentiglot/shared/classifier";
-import { InputError } from "@sentiglot/shared/errors";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { describe, expect, it } from "vitest";
 import { tinyModel } from "../../../test/support/models.ts";
 import { readRows } from "../../data/read.ts";
 import type { Row } from "../../data/row.ts";
-import { packageFile } from "../../package-files.ts";
+import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
 const REVIEWS: Row[] = [];

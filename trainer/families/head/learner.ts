@@ -1,17 +1,17 @@
 // A head and a lexicon on the frozen multilingual base, or added to those of an earlier model. What it writes is a model
 // of the convolution family.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { loadHead } from "@sentiglot/shared/models/head";
-import { MAIN_HEAD } from "@sentiglot/shared/models/network";
+import { loadHead } from "@sentiglot/shared/families/network/head";
+import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
 import { listPieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { noteUnusedBackend } from "../../backends/training.ts";
-import { embeddingsOf } from "../../base/bundled.ts";
-import { SPREAD, storeSquare } from "../../base/transfer.ts";
-import { secondMoment } from "../../base/vectors.ts";
-import { trainingSides } from "../../corpus.ts";
-import { mean } from "../../evaluation/metrics.ts";
-import { type Example, type Side, singleSides } from "../../examples.ts";
-import type { Fitted, Learner, Run } from "../learner.ts";
+import { trainingSides } from "../../corpus/corpus.ts";
+import { type Example, type Side, singleSides } from "../../corpus/examples.ts";
+import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
+import { mean } from "../../metrics/metrics.ts";
+import { embeddingsOf } from "../base/bundled.ts";
+import { SPREAD, storeSquare } from "../base/transfer.ts";
+import { secondMoment } from "../base/vectors.ts";
 import { correct } from "./corrections.ts";
 import { type Encoded, encodeTexts } from "./features.ts";
 import { languagesAfter } from "./languages.ts";

@@ -1,9 +1,9 @@
 // What the rows teach about a word must reach its translations. So the lexicon is not fitted directly: each of the
 // rows' commonest pieces, an anchor, has one weight a label, and any piece's logits are a mix of the anchors near it.
 import type { Piece } from "@sentiglot/shared/text/piece-trie";
-import { commonestPieces, findNeighbours } from "../../base/neighbours.ts";
-import type { Parameter } from "../../fitting/parameters.ts";
-import type { Progress } from "../../progress.ts";
+import type { Parameter } from "../../backends/common/parameters.ts";
+import type { Progress } from "../../host/progress.ts";
+import { commonestPieces, findNeighbours } from "../base/neighbours.ts";
 
 export const LINKING = { anchors: 10_000, count: 64, minCosine: 0.5, linksOfAPiece: 5, power: 0.5, floor: 0.1 };
 

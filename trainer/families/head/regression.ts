@@ -1,8 +1,8 @@
 // Softmax regression on a text's vector and its pieces, by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
 // Unlike fitting/linear.ts it fits all labels at once, on top of the logits of an earlier model.
 import { setImmediate } from "node:timers/promises";
-import { type Random, shuffled } from "@sentiglot/shared/random";
-import { softmax } from "@sentiglot/shared/softmax";
+import { type Random, shuffled } from "@sentiglot/shared/core/random";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
 import type { Links } from "./links.ts";
 
 export interface Input {

@@ -1,11 +1,11 @@
 // The rows that a head can be fitted to. docs/train.md states each limit.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { InputError } from "@sentiglot/shared/errors";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { UNKNOWN_PIECE } from "@sentiglot/shared/text/subwords";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import { coverage } from "@sentiglot/shared/text/tokens";
+import type { DataRules, SourceRow } from "../../corpus/sources.ts";
 import { lineError, quote, quoteAll } from "../../data/messages.ts";
-import type { DataRules, SourceRow } from "../../recipe/sources.ts";
 
 const MAX_ROWS = 500_000;
 const MAX_LABELS = 100;

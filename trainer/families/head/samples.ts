@@ -1,7 +1,7 @@
 // How rows become the regression's samples: their weights, and what is done about the way that they were chosen.
-import { softmax } from "@sentiglot/shared/softmax";
-import { balancedAccuracy, confusionMatrix, mean, sum } from "../../evaluation/metrics.ts";
-import { argMax } from "../../examples.ts";
+import { softmax } from "@sentiglot/shared/objectives/softmax";
+import { argMax } from "../../corpus/examples.ts";
+import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
 import type { Input, Sample } from "./regression.ts";
 
 /** Two labels must each have this many rows before the rows say anything about other texts. */

@@ -1,12 +1,12 @@
 // What a head starts from: a convolution model's body, and what that model records of its data.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { takeTensor } from "@sentiglot/shared/artifact/tensors";
-import { InputError, parseInput } from "@sentiglot/shared/errors";
-import { type ConvolutionSettings, convolutionSettings } from "@sentiglot/shared/models/convolution-network";
-import { type Random, shuffled } from "@sentiglot/shared/random";
-import { DRIFT, SPREAD } from "../../base/transfer.ts";
+import { InputError, parseInput } from "@sentiglot/shared/core/errors";
+import { type Random, shuffled } from "@sentiglot/shared/core/random";
+import { type ConvolutionSettings, convolutionSettings } from "@sentiglot/shared/families/convolution/network";
+import { takeTensor } from "@sentiglot/shared/tensors/tensors";
 import { readRows } from "../../data/read.ts";
-import { packageFile } from "../../package-files.ts";
+import { packageFile } from "../../host/package-files.ts";
+import { DRIFT, SPREAD } from "../base/transfer.ts";
 import { cholesky, colour, type Factor } from "./cholesky.ts";
 
 /** How many vectors and texts stand in for the data of the model that is continued, and how firmly they hold it. */
@@ -44,7 +44,7 @@ export function replayVectors(model: ModelFile, count: number, random: Random): 
 /** Short texts in many languages, on which a continued model must answer as before. Their labels are not read. */
 export async function replayTexts({ manifest }: ModelFile, random: Random): Promise<string[]> {
   const texts: string[] = [];
-  const file = packageFile(`trainer/base/${manifest.settings.window ? "abuse" : "phrases"}.tsv`);
+  const file = packageFile(`base/fast-reader/${manifest.settings.window ? "abuse" : "phrases"}.tsv`);
   for await (const { text } of readRows(file)) texts.push(text as string);
   return shuffled(random, texts).slice(0, REPLAY.texts);
 }

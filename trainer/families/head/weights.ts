@@ -1,10 +1,11 @@
 // From fitted weights back to the tensors that the convolution family serves.
-import { dequantise } from "@sentiglot/shared/artifact/int8";
+
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { type StoredTensors, takeTensor } from "@sentiglot/shared/artifact/tensors";
-import { takeCorrections } from "@sentiglot/shared/models/corrections";
-import { type Lexicon, OF_LETTERS, OF_PIECES, takeLexicon } from "@sentiglot/shared/models/lexicons";
-import { storeLexicon } from "../../base/lexicons.ts";
+import { takeCorrections } from "@sentiglot/shared/families/convolution/corrections";
+import { type Lexicon, OF_LETTERS, OF_PIECES, takeLexicon } from "@sentiglot/shared/families/convolution/lexicons";
+import { dequantise } from "@sentiglot/shared/tensors/int8";
+import { type StoredTensors, takeTensor } from "@sentiglot/shared/tensors/tensors";
+import { storeLexicon } from "../base/lexicons.ts";
 import { type Factor, unwhitenWeights, whiten } from "./cholesky.ts";
 import { storeCorrections } from "./corrections.ts";
 import type { Links } from "./links.ts";

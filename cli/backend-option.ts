@@ -1,9 +1,0 @@
-import { BACKENDS } from "@sentiglot/trainer/backends/names";
-import { Option } from "commander";
-
-/** The `--backend` of every verb that trains. */
-export function backendOption(): Option {
-  return new Option("--backend <name>", "where to train; auto takes a GPU if one works, else the CPU")
-    .choices(["auto", ...BACKENDS])
-    .default("auto");
-}

@@ -1,0 +1,58 @@
+// The entry of a thread of server-threads.ts. It runs one task at a time, on its own copies of the app's models, so the
+// app may dispose a model that a task is still using.
+import { once } from "node:events";
+import { type MessagePort, workerData } from "node:worker_threads";
+import { createTaskRunner } from "@sentiglot/edge/app";
+import { ApiError } from "@sentiglot/edge/http/api-error";
+import { limitsSchema } from "@sentiglot/edge/http/limits";
+import type { Task, TaskResult } from "@sentiglot/edge/http/offload";
+import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import type { ModelQuery, ModelReply, ThreadOptions } from "./server-threads.ts";
+
+// Tinypool puts its own data first.
+const options: ThreadOptions = workerData[1];
+const { cacheBytes } = limitsSchema.parse(options.limits ?? {});
+const runTask = createTaskRunner({ ...options, startRuntime: startWasmOnNode });
+
+/** By version, the least recently used first. */
+const copies = new Map<string, { classifier: Classifier; bytes: number }>();
+
+async function load(file: Uint8Array, version: string): Promise<void> {
+  await startWasmOnNode();
+  copies.set(version, { classifier: await loadClassifier(file, { version }), bytes: file.length });
+}
+
+async function borrow(port: MessagePort, name: string): Promise<NamedModel> {
+  port.postMessage({ name, held: [...copies.keys()] } satisfies ModelQuery);
+  const [reply] = (await once(port, "message")) as [ModelReply];
+  if ("error" in reply) throw new ApiError(reply.error.code, reply.error.message, reply.error.headers);
+  const { version, source, file } = reply;
+  if (file) await load(file, version);
+  const copy = copies.get(version);
+  if (!copy) throw new Error(`model ${version} came without its file`);
+  copies.delete(version);
+  copies.set(version, copy);
+  return { name: reply.name, source, classifier: copy.classifier };
+}
+
+function evict(): void {
+  let total = [...copies.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+  for (const [version, { classifier, bytes }] of copies) {
+    if (total <= cacheBytes) return;
+    classifier.dispose();
+    copies.delete(version);
+    total -= bytes;
+  }
+}
+
+export default function run({ task, port }: { task: Task; port: MessagePort }): Promise<TaskResult> {
+  // One query at a time, since a reply does not say which it answers.
+  let last: Promise<unknown> = Promise.resolve();
+  return runTask(task, (name, work) => {
+    const model = last.then(() => borrow(port, name));
+    last = model.catch(() => {});
+    return model.then(work);
+  }).finally(evict);
+}

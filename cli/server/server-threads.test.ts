@@ -1,0 +1,112 @@
+import { setImmediate } from "node:timers/promises";
+import { afterAll, expect, test, vi } from "vitest";
+import { KEYS, refusal, testApp } from "../../test/support/app.ts";
+import { memoryStore } from "../../test/support/memory-store.ts";
+import { tinyModel } from "../../test/support/models.ts";
+import { createThreads } from "./server-threads.ts";
+
+const store = memoryStore();
+await store.release("sentiment", await tinyModel());
+await store.release("toxicity", await tinyModel({ labels: ["ok", "toxic"], seed: 2 }));
+
+const options = { store, limits: { requestTokens: 30_000 } };
+const offload = createThreads(options);
+afterAll(() => offload.close());
+
+const text = "A good film. ".repeat(400);
+const texts = Array(16).fill(text);
+const items = [...texts, ""].map((text, id) => ({ id, text }));
+const headers = { "X-Amz-Target": "Comprehend_20171127.BatchDetectSentiment" };
+const comment = { comment: { text }, requestedAttributes: { TOXICITY: {} }, spanAnnotations: true };
+
+function recordingApp(more = {}) {
+  const served = [];
+  const metrics = { record: ({ seconds, ...rest }) => served.push(rest) };
+  return { served, ...testApp({ ...options, metrics, ...more }) };
+}
+
+test.each([
+  ["/v1/classify", { text, explain: true }],
+  ["/v1/classify/batch", { items, explain: true }],
+  ["/v1/moderate", { text }],
+  ["/v1/moderate/batch", { items }],
+  ["/hf/toxicity", { inputs: texts }],
+  ["/", { TextList: texts }],
+  ["/v1alpha1/comments:analyze", comment],
+])(
+  "a large request to %s lets later ones go first, and is answered and counted as without threads",
+  async (path, body) => {
+    const [plain, threaded] = [recordingApp(), recordingApp({ offload })];
+    // With its models loaded, a request on the main thread would be answered within one turn of the event loop.
+    for (const model of ["sentiment", "toxicity"]) await threaded.post("/v1/classify", { text: "good", model });
+
+    const order = [];
+    const large = threaded.post(path, body, headers).finally(() => order.push("large"));
+    await setImmediate();
+    order.push(
+      (await threaded.send("/healthz")).status,
+      (await threaded.post("/v1/classify", { text: "good" })).status,
+    );
+    expect(await large).toMatchObject({ status: 200, body: (await plain.post(path, body, headers)).body });
+    expect(order).toEqual([200, 200, "large"]);
+    expect(threaded.served.at(-1)).toEqual(plain.served.at(-1));
+  },
+);
+
+test("a long comment does not wait for a batch", async () => {
+  const stalling = memoryStore();
+  await stalling.release("sentiment", await tinyModel());
+  await stalling.release("slow", await tinyModel());
+  const { post } = testApp({ store: stalling, offload });
+  await post("/v1/classify", { text });
+  const reached = new Promise((resolve) => {
+    stalling.beforeGet = () => new Promise(resolve);
+  });
+  const batch = post("/v1/classify/batch", { items, model: "slow" });
+  const resume = await reached;
+  expect((await post("/v1/classify", { text })).status).toBe(200);
+  stalling.beforeGet = undefined;
+  resume();
+  expect((await batch).status).toBe(200);
+});
+
+test("a large request is refused as any other is", async () => {
+  const { post, send } = testApp({ ...options, offload });
+  expect(await post("/v1/classify", { text, model: "absent" })).toMatchObject(refusal(404, "model_not_found"));
+  expect(await send("/v1/classify", { method: "POST", body: text })).toMatchObject(refusal(400, "invalid_json"));
+  expect(await post("/v1/classify/batch", { items: [...items, ...items] })).toMatchObject(
+    refusal(413, "too_many_tokens"),
+  );
+  const guarded = testApp({ ...options, offload, public: false, keys: KEYS });
+  expect(await guarded.post("/v1/classify", { text })).toMatchObject(refusal(401, "missing_key"));
+});
+
+test("a batch ends on the version that it began with, though that is disposed meanwhile", async () => {
+  const store = memoryStore();
+  const first = await store.release("sentiment", await tinyModel({ seed: 3 }));
+  let lent: unknown;
+  let second: string;
+  // Between lending the model and the thread's use of it, the app moves on to the next release.
+  const replacing = {
+    ...offload,
+    run: (task, use) =>
+      offload.run(task, async (name, work) => {
+        const loan = await use(name, (model) => {
+          lent ??= model;
+          return work(model);
+        });
+        second = await store.release("sentiment", await tinyModel({ seed: 4 }));
+        await vi.waitFor(async () => expect((await ask()).model.version).toBe(second), { timeout: 60_000 });
+        return loan;
+      }),
+  };
+  const { post } = testApp({ store, offload: replacing, refreshSeconds: 0.01 });
+  const ask = async () => (await post("/v1/classify", { text: "good" })).body;
+  const { scores } = await ask();
+
+  const batch = { items: [{ text: "good" }, ...items] };
+  const { body } = await post("/v1/classify/batch", batch);
+  expect(() => lent.classifier.classify("good")).toThrow("disposed");
+  expect([body.model.version, body.results[0].scores]).toEqual([first, scores]);
+  expect((await post("/v1/classify/batch", batch)).body.model.version).toBe(second);
+});

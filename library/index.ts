@@ -1,0 +1,20 @@
+// `sentiglot`: the library, for Node.
+export type { Manifest } from "@sentiglot/shared/artifact/manifest";
+export type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
+export { InputError } from "@sentiglot/shared/core/errors";
+export type { EvaluateOptions } from "@sentiglot/trainer/evaluation/evaluate";
+export type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
+export type { Progress } from "@sentiglot/trainer/host/progress";
+export type { TrainedModel } from "@sentiglot/trainer/pipeline/train";
+export {
+  type Data,
+  type DataRow,
+  evaluate,
+  type LoadOptions,
+  load,
+  type RecipeOptions,
+  type TrainOptions,
+  train,
+  trainRecipe,
+} from "./library.ts";
+export { type NodeOptions, nodeAppOptions } from "./node-options.ts";

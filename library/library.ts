@@ -1,0 +1,92 @@
+// The library's three jobs, over the same code as the verbs. Each imports what is slow to load when it is called.
+import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError, parseInput } from "@sentiglot/shared/core/errors";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { tidyLabel } from "@sentiglot/trainer/data/labels";
+import { fileName } from "@sentiglot/trainer/data/messages";
+import { readRows } from "@sentiglot/trainer/data/read";
+import type { ReadOptions, Row } from "@sentiglot/trainer/data/row";
+import { type EvaluateOptions, evaluateRows } from "@sentiglot/trainer/evaluation/evaluate";
+import type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
+import type { Progress } from "@sentiglot/trainer/host/progress";
+import type { OpenOptions } from "@sentiglot/trainer/pipeline/open-recipe";
+import type { TrainedModel } from "@sentiglot/trainer/pipeline/train";
+import * as z from "zod";
+import { checkedBytes, openModel } from "./open-model.ts";
+
+const dataRow = z.object({
+  text: z.string().regex(/\S/, "is empty"),
+  /** Absent in an unlabelled row. */
+  label: z.string().transform(tidyLabel).pipe(z.string().min(1)).optional(),
+  lang: z.string().optional(),
+  domain: z.string().optional(),
+});
+export type DataRow = z.input<typeof dataRow>;
+
+const labelMap = z.record(z.string(), z.string(), { error: 'expected an object such as { 1: "negative" }' });
+
+/** The path of a file, the paths of several, or rows in memory. */
+export type Data = string | string[] | DataRow[];
+
+/** The paths of the files, or a name for the rows in memory and those rows. */
+function checkData(data: Data, options: ReadOptions): { files: string[]; rows?: Row[] } {
+  const items = typeof data === "string" ? [data] : data;
+  if (!Array.isArray(items)) throw new InputError("the data must be a path, a list of paths, or a list of rows");
+  parseInput(labelMap.optional(), options.map, "map");
+  if (items.length === 0) throw new InputError("the data has no files and no rows");
+  if (items.every((item) => typeof item === "string")) return { files: items };
+  if (options.map) throw new InputError("`map` is for files: give rows in memory their labels");
+  return {
+    files: ["rows"],
+    rows: items.map((row, i) => ({ ...parseInput(dataRow, row, `row ${i + 1}`), line: i + 1 })),
+  };
+}
+
+function checkModel(model: unknown): void {
+  if (model === undefined || typeof model === "string" || model instanceof Uint8Array) return;
+  throw new InputError("a model is given as a name, a path, or a file's bytes in a Uint8Array");
+}
+
+export interface LoadOptions {
+  /** A folder or an `s3://` URL, in which a name is looked up in place of the bundled models. */
+  store?: string;
+}
+
+/** Loads a model by name, from a file's path, or from a file's bytes. The default is the bundled `sentiment`. */
+export async function load(model?: string | Uint8Array, { store }: LoadOptions = {}): Promise<Classifier> {
+  checkModel(model);
+  if (!(model instanceof Uint8Array)) return (await openModel({ model, store })).classifier;
+  await startWasmOnNode();
+  return loadClassifier(model);
+}
+
+export interface RecipeOptions extends ReadOptions, OpenOptions {
+  backend?: string;
+  progress?: Progress;
+}
+
+export interface TrainOptions extends Omit<RecipeOptions, "dataDir"> {
+  /** A model to continue from, as `load` takes it. It keeps its labels, and what it knew. */
+  from?: string | Uint8Array;
+}
+
+/** Trains a multilingual model on labelled rows. Write its `bytes` to a file, or `load` them. */
+export async function train(data: Data, { from, ...options }: TrainOptions = {}): Promise<TrainedModel> {
+  checkModel(from);
+  const { files, rows } = checkData(data, options);
+  const { trainModel } = await import("@sentiglot/trainer/pipeline/train");
+  return trainModel({ files, from: typeof from === "string" ? await checkedBytes(from) : from }, { ...options, rows });
+}
+
+/** Runs a TOML recipe. */
+export async function trainRecipe(path: string, options: RecipeOptions = {}): Promise<TrainedModel> {
+  return (await import("@sentiglot/trainer/pipeline/train")).trainModel(path, options);
+}
+
+/** Scores a model on labelled rows, by language and domain, with intervals. */
+export async function evaluate(model: Classifier, data: Data, options: EvaluateOptions = {}): Promise<Evaluation> {
+  if (!model?.manifest) throw new InputError("evaluate takes a classifier first, as `await load(…)` gives it");
+  const { files, rows } = checkData(data, options);
+  const sources = files.map((path) => ({ file: fileName(path), rows: rows ?? readRows(path, options) }));
+  return evaluateRows(model, sources, options);
+}

@@ -1,0 +1,48 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { AppOptions } from "@sentiglot/edge/config/options";
+import { optionsFromVariables } from "@sentiglot/edge/config/variables";
+import { openStore } from "@sentiglot/ops/stores/open-store";
+import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { bundledNames, findModel, loadModel, type ModelOptions, meansFile, readBundled } from "./open-model.ts";
+import { readPolicy } from "./read-policy.ts";
+
+export interface NodeOptions extends ModelOptions {
+  /** The path of a policy file. */
+  policy?: string;
+}
+
+/**
+ * `createApp`'s options for Node: its WASM runtime, the package's bundled models, Prometheus metrics, the `SENTIGLOT_*`
+ * variables, and a `store`, `model` and `policy` as typed.
+ */
+export async function nodeAppOptions({ model, store, policy }: NodeOptions = {}): Promise<AppOptions> {
+  const { SENTIGLOT_FEEDBACK_STORE: feedbackStore, SENTIGLOT_ADDRESS_HEADER: addressHeader } = process.env;
+  const variables = optionsFromVariables({ ...process.env });
+  const options: AppOptions = {
+    ...variables,
+    startRuntime: startWasmOnNode,
+    store: store === undefined ? undefined : await openStore(store),
+    feedbackStore: feedbackStore ? await openStore(feedbackStore) : undefined,
+    bundled: {
+      has: async (name) => (await bundledNames()).includes(name),
+      read: (name, { maxBytes }) => readBundled(name, maxBytes),
+    },
+    defaultModel: model,
+    clientAddress(c) {
+      // A proxy appends the address that it saw. Any before that are the caller's own word.
+      const forwarded = addressHeader && c.req.header(addressHeader)?.split(",").at(-1)?.trim();
+      return forwarded || (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket.remoteAddress;
+    },
+    metrics: (await import("./prometheus.ts")).prometheusMetrics(variables.region),
+    log: (entry) => console.error(JSON.stringify({ at: new Date().toISOString(), ...entry })),
+  };
+  // A name in a store may be released later. Any other model is loaded now, so that a bad one stops the start.
+  if (model !== undefined && (!store || (await meansFile(model)))) {
+    const found = await findModel({ model }, MAX_MODEL_BYTES);
+    const loaded = await loadModel(found);
+    options.models = [{ ...loaded, file: found.bytes }];
+    options.defaultModel = loaded.name;
+  }
+  return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options) };
+}

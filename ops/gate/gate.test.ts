@@ -1,0 +1,43 @@
+// The gate on the bundled `toxicity`, with no rows of the operator's.
+import { readFileSync } from "node:fs";
+import { writeFeedback } from "@sentiglot/shared/store/feedback";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { expect, test } from "vitest";
+import { memoryStore } from "../../test/support/memory-store.ts";
+import { SPOILERS, spoilt } from "../../test/support/spoilt-models.ts";
+import { formatRun } from "../retraining/report.ts";
+import { retrain } from "../retraining/retrain.ts";
+import { readSettings } from "../retraining/settings.ts";
+
+const thresholds = [0.5, 0.9].map((score) => ({ label: "toxic", score }));
+
+async function run(from) {
+  const store = memoryStore();
+  await writeFeedback(store, "toxicity", "1", { text: "What a filthy bass line, mate.", label: "ok" });
+  const changes = [];
+  const settings = await readSettings([], { from: "start.safetensors" });
+  const gating = { thresholds, onChanges: (found) => changes.push(...found) };
+  const record = await retrain({ name: "toxicity", stores: [store], feedback: [store], settings, from, ...gating });
+  return { record, changes, store };
+}
+
+test.each(Object.entries(SPOILERS))("refuses a model that %s, though nothing was released before", async (_, spoil) => {
+  const { record, changes, store } = await run(await spoilt(spoil));
+  expect(record.status).toBe("refused");
+  expect([...store.objects.keys()].filter((key) => key.startsWith("models/"))).toEqual([]);
+  const stored = String(store.objects.get("runs/toxicity/latest.json").bytes);
+  expect(changes.filter(({ text }) => text.length > 20 && stored.includes(text))).toEqual([]);
+});
+
+test("judges at each threshold, and shows the texts that changed on the terminal alone", async () => {
+  const { record, changes } = await run(await spoilt(SPOILERS["is never sure enough to block"]));
+  const worse = record.gate.comparisons.filter(({ worse }) => worse);
+  expect(new Set(worse.map(({ at }) => at?.score))).toEqual(new Set([0.9]));
+  const [largest] = changes.toSorted((a, b) => a.candidate - a.stable - (b.candidate - b.stable));
+  expect(formatRun(record, changes)).toContain(largest.text.slice(0, 50));
+});
+
+test("passes the bundled model with a correction", async () => {
+  const { record } = await run(readFileSync(packageFile("models/toxicity.safetensors")));
+  expect(record).toMatchObject({ status: "released", gate: { source: "bundled", reasons: [] } });
+});

@@ -1,0 +1,110 @@
+import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
+import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import { type Release, readRelease } from "@sentiglot/shared/store/release";
+import { checkSize } from "@sentiglot/shared/store/size-limit";
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { releaseVersion } from "./moves.ts";
+import { checkRegions, inEachStore, NOTHING_MOVED, spreadRelease } from "./regions.ts";
+import { checkSameLabels } from "./same-labels.ts";
+import { updateRelease } from "./update-release.ts";
+
+export interface PublishOptions {
+  name: string;
+  /** Of several, the first orders the releases. */
+  store: ObjectStore | ObjectStore[];
+  /** Whether to release the version. The default is true. */
+  promote?: boolean;
+  /** Releases it as the canary, to this percent of the callers. */
+  canary?: number;
+  /** Allows labels other than those of the model that it replaces. */
+  newLabels?: boolean;
+  /** What to call the file in messages. */
+  where?: string;
+  /** Sees each record that the release is about to replace, and throws to leave it. */
+  guard?(current: Release | undefined): void | Promise<void>;
+}
+
+export interface Published {
+  name: string;
+  version: string;
+  /** `uploaded` leaves the release alone; `unchanged` means that the release was so already. */
+  status: "released" | "canary" | "unchanged" | "uploaded";
+  generation?: number;
+  /** The percent of callers that the version has, if it is the canary. */
+  canary?: number;
+}
+
+/**
+ * Uploads a model file to every store, and then releases it. The records are written last, so a failure at any point
+ * leaves a whole release serving. A file that the edge would refuse is an `InputError`, and nothing is written.
+ */
+export async function publish(bytes: Uint8Array, options: PublishOptions): Promise<Published> {
+  const { name, promote = true, canary, where = "the model" } = options;
+  const stores = [options.store].flat();
+  checkModelName(name);
+  const version = await checkServable(bytes, where);
+  await checkRegions(stores, name);
+  const guard = guardLabels(bytes, version, options);
+  if (promote) {
+    // A release that would be refused is refused before its file is uploaded.
+    const current = (await readRelease(stores[0], name))?.release;
+    await guard(current);
+    releaseVersion(current, "publish", version, canary);
+  }
+  // No condition: the key is a hash of the bytes, so writing again is harmless, and repairs a damaged copy.
+  await inEachStore(stores, NOTHING_MOVED, (store) => store.put(modelKey(name, version), bytes));
+  if (!promote) return { name, version, status: "uploaded" };
+  return releaseStocked(stores, "publish", version, { name, canary, guard });
+}
+
+/** Adds the check of labels to the caller's guard. It is made again if another publisher replaces the stable version. */
+export function guardLabels(
+  bytes: Uint8Array,
+  version: string,
+  { name, store, newLabels, guard }: PublishOptions,
+): (current: Release | undefined) => Promise<void> {
+  const compared = new Set<string | undefined>([version]);
+  return async (current) => {
+    await guard?.(current);
+    if (newLabels || compared.has(current?.stable)) return;
+    await checkSameLabels(readModelFile(bytes).manifest.labels, [store].flat(), name, current);
+    compared.add(current?.stable);
+  };
+}
+
+/** Releases a version that every store has. */
+export async function releaseStocked(
+  stores: ObjectStore[],
+  action: "publish" | "promote",
+  version: string,
+  { name, canary: percent, guard }: Pick<PublishOptions, "name" | "canary" | "guard">,
+): Promise<Published> {
+  const { release, changed } = await updateRelease(stores[0], name, async (current) => {
+    await guard?.(current);
+    return releaseVersion(current, action, version, percent);
+  });
+  await spreadRelease(stores, name, release, { stocked: version, checked: true });
+  const canary = release.canary?.version === version ? release.canary.percent : undefined;
+  const moved = canary === undefined ? "released" : "canary";
+  return { name, version, status: changed ? moved : "unchanged", generation: release.generation, canary };
+}
+
+/** Loads and runs the file as the edge will, and gives its version. */
+export async function checkServable(bytes: Uint8Array, where: string): Promise<string> {
+  checkSize(where, bytes.length, MAX_MODEL_BYTES);
+  await startWasmOnNode();
+  try {
+    const classifier = await loadClassifier(bytes);
+    try {
+      classifier.classify({ text: "It works. 很好用。" }, { explain: true });
+      return classifier.version;
+    } finally {
+      classifier.dispose();
+    }
+  } catch (error) {
+    throw new InputError(`${where}: ${(error as Error).message}`, { cause: error });
+  }
+}

@@ -1,0 +1,97 @@
+// From the records in some regions' stores to the rows that a run learns from.
+import { posix } from "node:path";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { type Feedback, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
+import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import { primaryLanguage } from "@sentiglot/shared/text/language";
+import { sameText } from "@sentiglot/trainer/corpus/examples";
+import { labelKey } from "@sentiglot/trainer/data/labels";
+import * as z from "zod";
+import { forEachKey } from "../stores/for-each-key.ts";
+import type { Job } from "./job.ts";
+
+/** Each record is counted once. */
+export const feedbackCounts = z.object({
+  used: z.int(),
+  /** By a later decision with the same id or text. */
+  replaced: z.int(),
+  inGate: z.int(),
+  unknownLabel: z.int(),
+  /** Damaged, or in a script that the model does not know. */
+  unreadable: z.int(),
+  overCap: z.int(),
+  /** Sent after the start of the run that this one resumes. */
+  later: z.int().optional(),
+});
+type Counts = z.infer<typeof feedbackCounts>;
+
+export interface ChosenFeedback {
+  /** In an order that depends only on the texts, so that a decision which is sent again changes nothing. */
+  rows: Pick<Feedback, "text" | "label" | "lang">[];
+  counts: Counts;
+}
+
+export interface FeedbackOptions {
+  /** The most that feedback may make up of all rows. */
+  share: number;
+  /** How many other rows there are. */
+  others: number;
+  isInGate(text: string): boolean;
+  /** Records that are newer are left for the next run. */
+  until?: number;
+}
+
+export interface Decisions {
+  /** Newest first. `time` is in epoch milliseconds. */
+  records: (Feedback & { id: string; time: number })[];
+  damaged: number;
+}
+
+/** A bad record is counted and passed over: one caller must not stop the job. */
+export async function readDecisions(stores: ObjectStore[], name: string): Promise<Decisions> {
+  const found: Decisions = { records: [], damaged: 0 };
+  for (const store of stores) {
+    await forEachKey(store, feedbackFolder(name), async (key) => {
+      try {
+        const record = await readFeedback(store, key);
+        if (record) found.records.push({ ...record, id: posix.basename(key), time: Date.parse(record.at) });
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        found.damaged++;
+      }
+    });
+  }
+  found.records.sort((a, b) => b.time - a.time || (a.id < b.id ? -1 : 1));
+  return found;
+}
+
+/** Where there is too much, the newest counts. */
+export function chooseFeedback(
+  { records: all, damaged }: Decisions,
+  { labels, reads }: Pick<Job, "labels" | "reads">,
+  { share, others, isInGate, until = Number.POSITIVE_INFINITY }: FeedbackOptions,
+): ChosenFeedback {
+  const records = all.filter(({ time }) => time <= until);
+  const counts: Counts = { used: 0, replaced: 0, inGate: 0, unknownLabel: 0, unreadable: damaged, overCap: 0 };
+  if (records.length < all.length) counts.later = all.length - records.length;
+
+  const cap = Math.floor((others * share) / (1 - share));
+  const spellings = new Map(labels.map((label) => [labelKey(label), label]));
+  const ids = new Set<string>();
+  const chosen = new Map<string, ChosenFeedback["rows"][number]>();
+  function fateOf({ id, text, label: given, lang }: (typeof records)[number]): Exclude<keyof Counts, "later"> {
+    if (ids.has(id) || chosen.has(sameText(text))) return "replaced";
+    const label = spellings.get(labelKey(given));
+    if (label === undefined) return "unknownLabel";
+    if (isInGate(text)) return "inGate";
+    if (chosen.size >= cap) return "overCap";
+    if (!reads(text)) return "unreadable";
+    chosen.set(sameText(text), { text, label, lang: lang && primaryLanguage(lang) });
+    return "used";
+  }
+  for (const record of records) {
+    counts[fateOf(record)]++;
+    ids.add(record.id);
+  }
+  return { rows: [...chosen].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row), counts };
+}

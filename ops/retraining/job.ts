@@ -1,0 +1,97 @@
+// A run's training: its recipe and rows, read and checked, but not begun. It always starts from the same model, never
+// from the last run's, so that what is erased or corrected in the data is gone from the next model.
+import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { type Amendments, sourceOptions } from "@sentiglot/trainer/corpus/corpus";
+import { hashFile, loadSource, type SourceRow } from "@sentiglot/trainer/corpus/sources";
+import { unifyLabels } from "@sentiglot/trainer/data/labels";
+import { systemCause } from "@sentiglot/trainer/data/messages";
+import type { ReadOptions } from "@sentiglot/trainer/data/row";
+import type { Checkpoints } from "@sentiglot/trainer/fitting/checkpoints";
+import type { Progress } from "@sentiglot/trainer/host/progress";
+import { isUrl } from "@sentiglot/trainer/host/url";
+import { openRecipe, withTeachers } from "@sentiglot/trainer/pipeline/open-recipe";
+import { trainModel } from "@sentiglot/trainer/pipeline/train";
+import { type LabelledRow, labelledRows } from "../gate/gate-rows.ts";
+import { type LocalFiles, resolveFile } from "./remote-files.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Job {
+  rows: LabelledRow[];
+  /** Those that the model will have. */
+  labels: string[];
+  /** The model that it continues, and how many rows that counts as. */
+  from?: Uint8Array;
+  priorRows: number;
+  /** Whether it has nothing to learn from but feedback. */
+  hasNoData: boolean;
+  /** Settings and hashes: all that the model depends on, apart from the amendments. */
+  identity: unknown;
+  /** Whether a text can be learnt from. */
+  reads(text: string): boolean;
+  train(amendments: Required<Amendments>, checkpoints: Checkpoints): Promise<Uint8Array>;
+}
+
+export interface JobOptions {
+  read: ReadOptions;
+  files: LocalFiles;
+  backend?: string;
+  progress: Progress;
+}
+
+function hashInput(path: string): Promise<string> {
+  return hashFile(path).catch((error) => {
+    throw new InputError(`${path}: ${systemCause(error)}`);
+  });
+}
+
+/** `from` is the file that `settings.from` names. */
+export async function openJob(settings: Settings, from: Uint8Array | undefined, options: JobOptions): Promise<Job> {
+  const { read, files, backend, progress } = options;
+  const source = settings.recipe ?? { files: settings.data, from };
+  const dataDir = settings.recipe && !isUrl(settings.dataDir ?? "") ? settings.dataDir : undefined;
+  const opening = { dataDir, set: settings.set, seed: settings.seed };
+  const own = await openRecipe(source, opening);
+
+  /** The local copies of the files that are in a bucket, by what recipes call them. */
+  const copies = new Map<string, string>();
+  const locate = (file: string): string => copies.get(file) ?? file;
+  const identity: unknown[] = [];
+  for (const { opened, files: others } of await withTeachers(own, opening)) {
+    const { train, unlabelled, parallel, evaluation, ...data } = opened.recipe.data;
+    identity.push({ ...opened.recipe, data }, opened.from && (await modelVersion(opened.from)));
+    for (const sources of [train, unlabelled, parallel, evaluation]) {
+      for (const { file, ...filters } of sources) {
+        const place = resolveFile((settings.recipe && settings.dataDir) || opened.dataDir, file);
+        const local = await files.fetch(place);
+        if (isUrl(place)) copies.set(file, local);
+        identity.push(filters, await hashInput(local));
+      }
+      identity.push(sources.length);
+    }
+    for (const file of others) identity.push(await hashInput(file));
+  }
+
+  const { recipe, family } = own;
+  const { rules } = family;
+  const reading = sourceOptions(recipe.data, { ...read, onSkip: undefined, dataDir: own.dataDir, locate, rules });
+  const loaded: SourceRow[][] = [];
+  for (const file of recipe.data.train) loaded.push((await loadSource(file, reading)).rows);
+  const rows = labelledRows(loaded.flat());
+  unifyLabels(rows, rules?.labels);
+
+  return {
+    rows,
+    labels: [...new Set([...(rules?.labels ?? []), ...rows.map(({ label }) => label)])],
+    from: own.from,
+    priorRows: family.priorRows ?? 0,
+    hasNoData: loaded.length === 0,
+    identity,
+    reads: rules?.reads ?? (() => true),
+    async train(amendments, checkpoints) {
+      if (own.from && loaded.length + amendments.feedback.length === 0) return own.from;
+      return (await trainModel(source, { ...read, ...opening, ...amendments, checkpoints, locate, backend, progress }))
+        .bytes;
+    },
+  };
+}

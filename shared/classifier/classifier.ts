@@ -1,0 +1,140 @@
+// Model file and texts in, scores and spans out: the one path that serving and evaluation both use.
+import * as z from "zod";
+import type { Manifest } from "../artifact/manifest.ts";
+import { type ModelFile, modelVersion, readModelFile, verifyChecksum } from "../artifact/model-file.ts";
+import { InputError } from "../core/errors.ts";
+import { loadNetwork } from "../families/families.ts";
+import type { Cue, Network, Reading, View } from "../families/network/network.ts";
+import { softmax } from "../objectives/softmax.ts";
+import { findAsides, hidesWords } from "../text/hidden.ts";
+import { isUnlisted, primaryLanguage } from "../text/language.ts";
+import { loadTokenizer } from "../text/tokenizers.ts";
+import type { Tokenizer, Tokens } from "../text/tokens.ts";
+import { hasUnreadableWord } from "../text/unreadable.ts";
+import { explain, explanationSchema } from "./explanation.ts";
+
+export interface TextInput {
+  text: string;
+  /** A language tag such as `zh` or `pt-BR`. It picks a model's tower, and one that the model does not list is `uncertain`. */
+  lang?: string;
+  /** The text in the model's other language, for a model that has a joint head. Other models ignore it. */
+  translation?: string;
+}
+
+export const classificationSchema = z.object({
+  label: z.string(),
+  scores: z.record(z.string(), z.number()),
+  uncertain: z.boolean(),
+  explanation: explanationSchema.optional(),
+});
+export type Classification = z.infer<typeof classificationSchema>;
+
+export interface ClassifyOptions {
+  explain?: boolean;
+}
+
+export interface Classifier {
+  /** A prefix of the file's SHA-256. */
+  readonly version: string;
+  readonly manifest: Manifest;
+  classify(input: string | TextInput, options?: ClassifyOptions): Classification;
+  /** The first half of `classify`, for a caller that limits tokens before it spends time on them. */
+  read(input: TextInput): Reading;
+  /** The second half of `classify`. */
+  score(reading: Reading, options?: ClassifyOptions): Classification;
+  /** Frees the weights. The classifier cannot be used afterwards. */
+  dispose(): void;
+}
+
+export function countTokens({ tokens, translation, views }: Reading): number {
+  return Math.max(tokens.keys.length, views?.[1]?.tokens.keys.length ?? 0) + (translation?.keys.length ?? 0);
+}
+
+/**
+ * Loads a model file, or throws an `InputError` that says what is wrong with it. The WASM runtime must have started.
+ * A caller that knows which `version` it expects passes it, and the file is then hashed once instead of twice.
+ */
+export async function loadClassifier(bytes: Uint8Array, expected: { version?: string } = {}): Promise<Classifier> {
+  const file = readModelFile(bytes);
+  const version = await modelVersion(bytes);
+  if (expected.version === undefined) await verifyChecksum(bytes);
+  else if (version !== expected.version)
+    throw new InputError(`the file is corrupt: its hash is not ${expected.version}`);
+  return openClassifier(file, version);
+}
+
+/** For a model in memory, which has no version until it is written. */
+export function openClassifier(file: ModelFile, version = "unsaved"): Classifier {
+  return classifierFrom(
+    version,
+    file.manifest,
+    loadTokenizer(file.manifest.tokenizer, file.tensors),
+    loadNetwork(file),
+  );
+}
+
+/** Apart from `loadClassifier`, so that these closures do not hold on to the file's bytes. */
+function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer, network: Network): Classifier {
+  const { labels, languages, calibration } = manifest;
+  const temperatures = new Map(Object.entries(calibration.temperatures));
+  // Copying it is quick, and keeps a label such as `__proto__` an ordinary key.
+  const noScores = Object.fromEntries(labels.map((label) => [label, Number.NaN]));
+  let disposed = false;
+
+  function viewsOf(text: string, shown: Tokens, findCues: (tokens: Tokens) => Cue[]): View[] {
+    const views: View[] = [{ tokens: shown, cues: findCues(shown), asides: [] }];
+    if (!hidesWords(text, shown)) return views;
+    const typed = tokenise.asTyped(text);
+    return [...views, { tokens: typed, cues: findCues(typed), asides: findAsides(text, shown, typed) }];
+  }
+
+  function read({ text, lang, translation }: TextInput): Reading {
+    const tokens = tokenise(text);
+    return {
+      tokens,
+      views: network.findCues && viewsOf(text, tokens, network.findCues),
+      lang: lang ? primaryLanguage(lang) : undefined,
+      translation: translation ? tokenise(translation) : undefined,
+    };
+  }
+
+  function score(reading: Reading, options: ClassifyOptions = {}): Classification {
+    if (disposed) throw new Error(`model ${version} was disposed`);
+    const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false);
+    const probabilities = softmax(logits, temperatures.get(head));
+    if (Number.isNaN(probabilities[0])) throw new Error(`model ${version} gave a score that is not a number`);
+    const scores = { ...noScores };
+    let best = 0;
+    for (let i = 0; i < labels.length; i++) {
+      scores[labels[i]] = probabilities[i];
+      if (probabilities[i] > probabilities[best]) best = i;
+    }
+    const result: Classification = {
+      label: labels[best],
+      scores,
+      uncertain:
+        coverage === 0 ||
+        coverage < calibration.minCoverage ||
+        isUnlisted(languages, reading.lang) ||
+        (reading.views?.some((view) => hasUnreadableWord(view.tokens)) ?? false),
+    };
+    if (weights) result.explanation = explain(weighed ?? reading.tokens, weights);
+    return result;
+  }
+
+  function dispose(): void {
+    if (disposed) return;
+    network.dispose();
+    tokenise.dispose?.();
+    disposed = true;
+  }
+
+  function classify(input: string | TextInput, options?: ClassifyOptions): Classification {
+    const request = typeof input === "string" ? { text: input } : input;
+    // The tokenizer would take a number for an empty text, and answer it.
+    if (typeof request?.text !== "string") throw new InputError("classify takes one text: a string, or { text }");
+    return score(read(request), options);
+  }
+
+  return { version, manifest, read, score, classify, dispose };
+}

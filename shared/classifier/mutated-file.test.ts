@@ -1,0 +1,96 @@
+// A model file of any family, changed in any way and then given a valid hash, is refused or served safely.
+
+import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { tinyAutoencoder } from "../../test/support/autoencoder-models.ts";
+import { tinyConvolutionFile, tinyModerationFile } from "../../test/support/convolution-models.ts";
+import { tinyModelFile } from "../../test/support/models.ts";
+import { apply, change, litter } from "../../test/support/mutations.ts";
+import { tinyNgramFile } from "../../test/support/ngram-models.ts";
+import { modelVersion } from "../artifact/model-file.ts";
+import { InputError } from "../core/errors.ts";
+import { writeSafetensors } from "../tensors/safetensors.ts";
+import { loadClassifier } from "./classifier.ts";
+
+await startWasmOnNode();
+
+const FILES = {
+  attention: tinyModelFile(),
+  autoencoder: tinyAutoencoder(),
+  ngram: tinyNgramFile(),
+  convolution: tinyConvolutionFile(),
+  "convolution in windows": tinyModerationFile(),
+};
+const INPUTS = [
+  { text: "The book is not very g00d. b a d goodness! 😡", translation: "不好看" },
+  { text: "这本书很好看。不喜欢，太差了！", lang: "zh" },
+  { text: "good bad. 好看 ".repeat(30) },
+  { text: " " },
+];
+
+const encode = ({ manifest, tensors }) =>
+  writeSafetensors({ metadata: { sentiglot: JSON.stringify(manifest) }, tensors });
+const load = async (bytes) => loadClassifier(bytes, { version: await modelVersion(bytes) });
+
+const answersOf = (model) => INPUTS.map((input) => model.classify(input, { explain: true }));
+
+async function outcomeOf(bytes, junk) {
+  litter(junk);
+  const model = await load(bytes).catch((error) => error);
+  if (model instanceof Error) return model;
+  try {
+    return answersOf(model);
+  } finally {
+    model.dispose();
+  }
+}
+
+describe.each(Object.entries(FILES))("%s", async (_, file) => {
+  const bytes = encode(file);
+  const neighbour = await load(bytes);
+  const before = answersOf(neighbour);
+
+  async function check(mutant) {
+    const outcome = await outcomeOf(mutant, 0xff);
+    if (outcome instanceof Error) {
+      expect(outcome).toBeInstanceOf(InputError);
+      return "refused";
+    }
+    for (const { scores, explanation } of outcome) {
+      expect(Object.values(scores).reduce((sum, score) => sum + score)).toBeCloseTo(1);
+      expect(JSON.stringify(explanation)).not.toContain("null");
+    }
+    expect(await outcomeOf(mutant, 0x41)).toEqual(outcome);
+    expect(answersOf(neighbour)).toEqual(before);
+    return "served";
+  }
+
+  async function checkAll(changes, mutate) {
+    const outcomes = new Set();
+    await fc.assert(fc.asyncProperty(changes, async (one) => void outcomes.add(await check(mutate(one)))));
+    expect([...outcomes].sort()).toEqual(["refused", "served"]);
+  }
+
+  function changed(changes) {
+    const mutant = structuredClone(file);
+    for (const one of changes) apply(mutant, one);
+    return encode(mutant);
+  }
+
+  it("with other settings, shapes, types or values", () =>
+    checkAll(fc.array(change, { minLength: 1, maxLength: 3 }), changed));
+
+  it("with any byte changed", () =>
+    checkAll(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), ([at, value]) => bytes.with(at, value)));
+
+  it.each([
+    [1e6, "served"],
+    [3e38, "refused"],
+  ])("with every float at %d is %s", async (value, outcome) => {
+    const floats = Object.values(file.tensors).flatMap(({ dtype }, at) =>
+      dtype === "F32" ? [{ kind: "all values", at, value }] : [],
+    );
+    expect(await check(changed(floats))).toBe(outcome);
+  });
+});

@@ -1,0 +1,143 @@
+// The convolution family in a model file, and how it is served.
+import * as z from "zod";
+import type { ModelFile } from "../../artifact/model-file.ts";
+import { InputError, parseInput } from "../../core/errors.ts";
+import { newFloats } from "../../core/short-arrays.ts";
+import { type FusedEncoder, type Int8Encoder, putEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
+import { loadInArena } from "../../kernels/wasm/heap.ts";
+import { softmax, softmaxInPlace } from "../../objectives/softmax.ts";
+import { takeInt8 } from "../../tensors/int8.ts";
+import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
+import { UNKNOWN_PIECE } from "../../text/subwords.ts";
+import { coverage } from "../../text/tokens.ts";
+import { type Head, loadHead } from "../network/head.ts";
+import { MAIN_HEAD, type Network, type Output, type Reading, type Weights } from "../network/network.ts";
+import { type Correct, type FindCorrection, loadCorrections } from "./corrections.ts";
+import { cueFinder } from "./cues.ts";
+import { type AddLogits, loadLetterLexicon, loadPieceLexicon, OF_LETTERS } from "./lexicons.ts";
+import { type Passage, passageLister, windowSettings } from "./windows.ts";
+
+const width = z.int().min(4).max(512).multipleOf(4);
+
+export const convolutionSettings = z.strictObject({
+  /** The width of a piece's vector, and of the topic vector. */
+  size: width,
+  /** The width of each layer, and of the context vector. */
+  units: width,
+  layers: z.int().min(1).max(6),
+  /** How much of the head's answer comes from the topic vector. Explanations mix the two attentions by it. */
+  topicShare: z.number().min(0).max(1),
+  window: windowSettings.optional(),
+});
+export type ConvolutionSettings = z.infer<typeof convolutionSettings>;
+
+/** The table has a row for each piece id. Kernels are stored [outputs, inputs], so that each output has its own scale. */
+export function takeEncoder(tensors: StoredTensors, { size, units, layers }: ConvolutionSettings): Int8Encoder {
+  const floats = (name: string, ...shape: number[]): Float32Array => takeTensor(tensors, name, "F32", shape).data;
+  const costs = takeTensor(tensors, "tokenizer.costs", "U8", [null]).data;
+  let rows = 1;
+  for (let node = 0; node < costs.length; node++) if (costs[node] !== 0) rows++;
+  return {
+    table: takeInt8(tensors, "table", rows, size),
+    layers: Array.from({ length: layers }, (_, depth) => ({
+      kernel: takeInt8(tensors, `layer${depth}.kernel`, units, 3 * (depth ? units : size)),
+      bias: floats(`layer${depth}.bias`, units),
+    })),
+    topicQuery: floats("topic.query", size, 1),
+    contextQuery: floats("context.query", units, 1),
+  };
+}
+
+const NEXT_TO_NOTHING = 1e-37;
+
+/** `scores` are of the tokens that were read, from `first` on, and are overwritten. The others weigh next to nothing. */
+function attentionWeights(scores: Float32Array, first: number, sentenceEnds: number[], topicShare: number): Weights {
+  const count = scores.length / 2;
+  softmaxInPlace(scores, 0, count);
+  softmaxInPlace(scores, count, 2 * count);
+  const tokens = newFloats(sentenceEnds.at(-1) ?? 0).fill(NEXT_TO_NOTHING);
+  for (let t = 0; t < count; t++) tokens[first + t] += topicShare * scores[t] + (1 - topicShare) * scores[count + t];
+  const sentences = new Float64Array(sentenceEnds.length);
+  for (let i = 0, start = 0; i < sentences.length; start = sentenceEnds[i++]) {
+    for (let t = start; t < sentenceEnds[i]; t++) sentences[i] += tokens[t];
+    for (let t = start; t < sentenceEnds[i]; t++) tokens[t] /= sentences[i];
+  }
+  return { tokens, sentences };
+}
+
+export function loadConvolution({ manifest, tensors }: ModelFile): Network {
+  const settings = parseInput(convolutionSettings, manifest.settings, "manifest settings");
+  if (manifest.tokenizer.kind !== "subwords") throw new InputError("a convolution model needs the subwords tokenizer");
+  const labels = manifest.labels.length;
+  if ((settings.window?.background ?? 0) >= labels)
+    throw new InputError("manifest settings: window.background is no label");
+  const { screening, calibration } = manifest;
+  if (screening && !(settings.window && Object.hasOwn(tensors, OF_LETTERS.keys)))
+    throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
+  const head = loadHead(tensors, "head", settings.size + settings.units, labels);
+  return loadInArena((arena) => {
+    const letters = loadLetterLexicon(tensors, labels, arena.hold);
+    const lexicons = [loadPieceLexicon(tensors, labels, arena.hold), letters].flatMap((add) => add ?? []);
+    const encoder = putEncoder(arena, takeEncoder(tensors, settings));
+    const findCues =
+      screening &&
+      letters &&
+      cueFinder(
+        letters,
+        {
+          pieces: encoder.rows,
+          labels,
+          background: settings.window?.background ?? 0,
+          temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
+          least: screening.cue,
+        },
+        arena.hold,
+      );
+    const findCorrection = loadCorrections(tensors, labels, arena.hold);
+    const run = runner(settings, passageLister(manifest), encoder, head, lexicons, findCorrection);
+    return { run, findCues, dispose: arena.free };
+  });
+}
+
+function runner(
+  { window, topicShare }: ConvolutionSettings,
+  listPassages: (reading: Reading) => Passage[],
+  encoder: FusedEncoder,
+  head: Head,
+  lexicons: AddLogits[],
+  findCorrection?: FindCorrection,
+): Network["run"] {
+  const background = window?.background ?? 0;
+
+  function logitsOf(passages: Passage[], index: number, correct?: Correct): number[] {
+    const { ids, handicap, ceiling } = passages[index];
+    const logits = head(runEncoder(encoder, ids, false).vector);
+    for (const add of lexicons) add(logits, ids);
+    logits[background] += handicap;
+    if (ceiling < Infinity) logits[background] = Math.max(logits[background], Math.max(...logits) - ceiling);
+    correct?.(logits, index);
+    return logits;
+  }
+
+  return (reading: Reading, explain: boolean): Output => {
+    const passages = listPassages(reading);
+    const correct = findCorrection?.(passages);
+    let worst = passages[0];
+    let logits = logitsOf(passages, 0, correct);
+    for (let i = 1, least = passages.length > 1 ? softmax(logits)[background] : 0; i < passages.length; i++) {
+      const own = logitsOf(passages, i, correct);
+      const share = softmax(own)[background];
+      if (share < least) [worst, logits, least] = [passages[i], own, share];
+    }
+    const { tokens } = reading;
+    // Only the passage that answers is explained.
+    const scores = explain ? runEncoder(encoder, worst.ids, true).scores : undefined;
+    return {
+      logits,
+      head: MAIN_HEAD,
+      coverage: coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE),
+      weights: scores && attentionWeights(scores, worst.start, worst.tokens.sentenceEnds, topicShare),
+      weighed: worst.tokens,
+    };
+  };
+}

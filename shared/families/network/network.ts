@@ -1,0 +1,78 @@
+import type { ModelFile } from "../../artifact/model-file.ts";
+import type { Range } from "../../text/clauses.ts";
+import type { Aside } from "../../text/hidden.ts";
+import type { Tokens } from "../../text/tokens.ts";
+
+/** A tokenised request. */
+export interface Reading {
+  tokens: Tokens;
+  /** A lower-case primary language subtag, such as `zh`. Only ever a hint. */
+  lang?: string;
+  translation?: Tokens;
+  /** Only for a model that screens: the text as a browser shows it and, where that drops words, as it was typed. */
+  views?: View[];
+}
+
+/** A word whose letters speak against the background, and by how many logits after calibration. */
+export interface Cue {
+  word: Range;
+  strength: number;
+}
+
+/** One way in which a person might be shown a text. */
+export interface View {
+  tokens: Tokens;
+  /** In the order of the text. */
+  cues: Cue[];
+  asides: Aside[];
+}
+
+/** How much each part of a text counted. Sentences sum to 1, and so do the tokens of each sentence. */
+export interface Weights {
+  sentences: ArrayLike<number>;
+  tokens: ArrayLike<number>;
+}
+
+export interface Output {
+  /** One a label, before calibration. */
+  logits: ArrayLike<number>;
+  /** Which head gave the logits. Each has a temperature of its own. */
+  head: string;
+  /** The share of the text's words that the model knows. */
+  coverage: number;
+  /** Present when asked for. */
+  weights?: Weights;
+  /** The tokens that `weights` are of, if not the reading's own. */
+  weighed?: Tokens;
+}
+
+/** The name of the head in a family that has only one. */
+export const MAIN_HEAD = "main";
+
+/** A model's weights, loaded for the fused kernels. */
+export interface Network {
+  /** Takes any reading, one with no tokens too. */
+  run(reading: Reading, explain: boolean): Output;
+  /** Present if the model screens. */
+  findCues?(tokens: Tokens): Cue[];
+  dispose(): void;
+}
+
+/**
+ * What a family gives to serving. It throws an `InputError` for settings or tensors that do not fit, leaving nothing
+ * allocated, and it keeps no view into the file, so that the file's bytes can be freed.
+ */
+export type LoadNetwork = (file: ModelFile) => Network;
+
+/** Weights for a family without attention, from a non-negative share a token, in any unit. */
+export function weightsFromShares(shares: Float32Array, sentenceEnds: number[]): Weights {
+  const toOne = (values: Float32Array): number => {
+    const total = values.reduce((sum, value) => sum + value, 0);
+    values.set(values.map((value) => (total > 0 ? value / total : 1 / values.length)));
+    return total;
+  };
+  const tokens = shares.slice();
+  const sentences = Float32Array.from(sentenceEnds, (end, i) => toOne(tokens.subarray(sentenceEnds[i - 1] ?? 0, end)));
+  toOne(sentences);
+  return { sentences, tokens };
+}

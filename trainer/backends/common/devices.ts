@@ -1,0 +1,31 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { promisify } from "node:util";
+import { parseInput } from "@sentiglot/shared/core/errors";
+import * as z from "zod";
+
+/** A quarter of a step stays on one thread, and a batch of 32 does not split much further. */
+const USUAL_THREADS = 4;
+
+/** How many threads wasm trains on. */
+export function threadCount(): number {
+  const asked = process.env.SENTIGLOT_THREADS || Math.min(USUAL_THREADS, availableParallelism());
+  return parseInput(z.coerce.number().int().min(1).max(64), asked, "SENTIGLOT_THREADS");
+}
+
+export function cpuName(): string {
+  return `CPU (${cpus()[0]?.model.trim() ?? process.arch})`;
+}
+
+/** Loading Dawn takes a moment and prints warnings, which a Linux machine with no graphics device can be spared. */
+export function mayHaveGpu(): boolean {
+  return process.platform !== "linux" || ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].some((path) => existsSync(path));
+}
+
+/** The models of the NVIDIA cards, if there is a driver to ask. */
+export async function nvidiaCard(): Promise<string | undefined> {
+  const asked = promisify(execFile)("nvidia-smi", ["--query-gpu=name", "--format=csv,noheader"], { timeout: 30_000 });
+  const { stdout } = await asked.catch(() => ({ stdout: "" }));
+  return [...new Set(stdout.trim().split(/\r?\n/))].join(" or ") || undefined;
+}

@@ -1,0 +1,80 @@
+// The autoencoder's parameters, under the names that they have in a model file.
+
+import type { Random } from "@sentiglot/shared/core/random";
+import type { DecoderBiases, Encoder } from "@sentiglot/shared/families/autoencoder/forward";
+import type { AutoencoderSettings } from "@sentiglot/shared/families/autoencoder/network";
+import { gatherRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
+import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+import * as tf from "@tensorflow/tfjs-core";
+import type { Tensors, UsedRows } from "../../backends/common/parameters.ts";
+import { glorot, type Parameter, type Parameters, transposed, zeros } from "../../backends/common/parameters.ts";
+import type { Languages } from "./batches.ts";
+import type { Pair } from "./input.ts";
+
+/**
+ * The log odds that a bag has each row. The paper shares this bias between languages, whose words differ: here a row
+ * is a rank by frequency, so the nth commonest words share one.
+ */
+function wordLogOdds(languages: Languages, pairs: Pair[]): Parameter {
+  const counts = new Float32Array(Math.max(...Object.values(languages).map(({ keys }) => keys.length)));
+  for (const side of pairs.flat()) for (const row of languages[side.lang].whole(side).rows) counts[row]++;
+  return {
+    values: counts.map((count) => Math.log((count + 1) / (2 * pairs.length - count + 1))),
+    shape: [counts.length, 1],
+  };
+}
+
+export function initialParameters(
+  [first, second, code]: AutoencoderSettings["layers"],
+  languages: Languages,
+  pairs: Pair[],
+  random: Random,
+): Parameters {
+  const parameters: Parameters = {
+    "first.bias": zeros(first),
+    "second.bias": zeros(second),
+    "bilingual.kernel": glorot(random, second, code),
+    "bilingual.bias": zeros(code),
+    "decoder.second": zeros(second),
+    "decoder.first": zeros(first),
+    "decoder.words": wordLogOdds(languages, pairs),
+  };
+  // The languages' second layers start alike, which leaves only their tables to bring together.
+  const { values, shape } = glorot(random, first, second);
+  for (const [lang, { keys }] of Object.entries(languages)) {
+    parameters[`${lang}.table`] = glorot(random, keys.length, first);
+    parameters[`${lang}.second`] = { values: values.slice(), shape };
+  }
+  return parameters;
+}
+
+export function encoderOf(tensors: Tensors, lang: string): Encoder {
+  return {
+    table: tensors[`${lang}.table`] as tf.Tensor2D,
+    firstBias: tensors["first.bias"],
+    second: { kernel: tensors[`${lang}.second`], bias: tensors["second.bias"] },
+    bilingual: { kernel: tensors["bilingual.kernel"], bias: tensors["bilingual.bias"] },
+  };
+}
+
+/** The biases for the rows that the language's table has in `tensors`. */
+export function decoderOf(tensors: Tensors, lang: string, used: UsedRows): DecoderBiases {
+  const rows = used[`${lang}.table`] ?? new Int32Array(tensors[`${lang}.table`].shape[0]).map((_, row) => row);
+  const words = tf.reshape(gatherRows(tensors["decoder.words"] as tf.Tensor2D, rows), [rows.length]);
+  return { second: tensors["decoder.second"], first: tensors["decoder.first"], words };
+}
+
+/** Matrices become int8. Biases, centres and the head, which are tiny, stay float. Serving needs no decoder. */
+export function storeParameters(parameters: Parameters): StoredTensors {
+  const tensors: StoredTensors = {};
+  for (const [name, parameter] of Object.entries(parameters)) {
+    if (name.startsWith("decoder.")) continue;
+    const isKernel = name.endsWith(".second") || name === "bilingual.kernel";
+    const { values, shape } = isKernel ? transposed(parameter) : parameter;
+    if (isKernel || name.endsWith(".table"))
+      Object.assign(tensors, storeInt8(name, quantise(values, shape[0], shape[1])));
+    else tensors[name] = { dtype: "F32", shape, data: values };
+  }
+  return tensors;
+}

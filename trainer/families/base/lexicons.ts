@@ -1,0 +1,38 @@
+import type { LexiconKind } from "@sentiglot/shared/families/convolution/lexicons";
+import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+
+/** Half of what the base leaves of the size that the edge loads, since a model may have both kinds. */
+const MAX_BYTES = 3_000_000;
+
+export interface FloatLexicon {
+  logits: Float32Array; // [rows, labels]
+  /** If absent, a row's key is its number. */
+  keys?: Int32Array;
+  /** For each row, what its logits count for when rows must be left out. */
+  worth?: Float32Array;
+}
+
+/** Where the lexicon does not fit, the rows that say least are left out. */
+export function storeLexicon(
+  kind: LexiconKind,
+  { logits, keys, worth }: FloatLexicon,
+  labels: number,
+  maxBytes = MAX_BYTES,
+): StoredTensors {
+  const rowOf = (row: number): Float32Array => logits.subarray(row * labels, (row + 1) * labels);
+  const sizes = Array.from(
+    { length: logits.length / labels },
+    (_, row) => Math.hypot(...rowOf(row)) * (worth?.[row] ?? 1),
+  );
+  const ranked = [...sizes.keys()].filter((row) => sizes[row] > 1e-3).sort((a, b) => sizes[b] - sizes[a]);
+  const rows = Int32Array.from(ranked.slice(0, maxBytes / (labels + 8))).sort();
+  const kept = new Float32Array(rows.length * labels);
+  rows.forEach((row, i) => {
+    kept.set(rowOf(row), i * labels);
+  });
+  return {
+    [kind.keys]: { dtype: "I32", shape: [rows.length], data: keys ? rows.map((row) => keys[row]) : rows },
+    ...storeInt8(kind.logits, quantise(kept, rows.length, labels)),
+  };
+}

@@ -1,0 +1,36 @@
+// The vectors that a convolution model's head reads, from the kernel that serves it.
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { parseInput } from "@sentiglot/shared/core/errors";
+import { convolutionSettings, takeEncoder } from "@sentiglot/shared/families/convolution/network";
+import { putEncoder, runEncoder } from "@sentiglot/shared/kernels/convolution-encoder/wasm";
+import { createArena } from "@sentiglot/shared/kernels/wasm/heap";
+
+/** Piece ids → topic ‖ context */
+export type Encode = (ids: Int32Array) => Float32Array;
+
+export async function withEncoder<Result>(
+  { settings, tensors }: { settings: unknown; tensors: ModelFile["tensors"] },
+  work: (encode: Encode) => Result | Promise<Result>,
+): Promise<Result> {
+  const arena = createArena();
+  try {
+    const checked = parseInput(convolutionSettings, settings, "manifest settings");
+    const encoder = putEncoder(arena, takeEncoder(tensors, checked));
+    return await work((ids) => runEncoder(encoder, ids, false).vector);
+  } finally {
+    arena.free();
+  }
+}
+
+/** The weighted mean of each vector's outer product with itself: [width, width] */
+export function secondMoment(vectors: ArrayLike<number>[], weights?: number[]): Float32Array {
+  const width = vectors[0].length;
+  const sums = new Float64Array(width * width);
+  vectors.forEach((vector, n) => {
+    for (let i = 0; i < width; i++) {
+      const factor = (vector[i] * (weights?.[n] ?? 1)) / vectors.length;
+      for (let j = 0; j < width; j++) sums[i * width + j] += factor * vector[j];
+    }
+  });
+  return Float32Array.from(sums);
+}

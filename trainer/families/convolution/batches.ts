@@ -1,0 +1,142 @@
+// What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
+import { type Random, randomInt } from "@sentiglot/shared/core/random";
+import { argMax } from "../../corpus/examples.ts";
+import type { Neighbours } from "../base/neighbours.ts";
+import type { ConvolutionRecipe } from "./recipe.ts";
+
+export interface LabelledText {
+  ids: Int32Array;
+  lang: string;
+  target: number[];
+  weight: number;
+}
+
+/** A text in the language of the labels, and its translation into `lang`. */
+export interface Pair {
+  source: Int32Array;
+  translation: Int32Array;
+  lang: string;
+}
+
+/** How often a draw is several short texts in a row, which teaches what to attend to in a long one. */
+const JOINED_SHARE = 0.25;
+
+/** Languages with more pairs are drawn more often, but only by this power of their number. */
+const SIZE_EXPONENT = 0.6;
+
+export function joinIds(texts: Int32Array[]): Int32Array {
+  const joined = new Int32Array(texts.reduce((total, { length }) => total + length, 0));
+  texts.reduce((start, ids) => {
+    joined.set(ids, start);
+    return start + ids.length;
+  }, 0);
+  return joined;
+}
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return groups;
+}
+
+function drawer<Item>(items: Item[], weightOf: (item: Item) => number, random: Random): () => Item {
+  const totals = new Float64Array(items.length);
+  items.forEach((item, i) => {
+    totals[i] = (totals[i - 1] ?? 0) + weightOf(item);
+  });
+  return () => {
+    const wanted = random() * totals[items.length - 1];
+    let [low, high] = [0, items.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (totals[middle] <= wanted) low = middle + 1;
+      else high = middle;
+    }
+    return items[low];
+  };
+}
+
+function totalWeight(texts: LabelledText[]): number {
+  return texts.reduce((total, { weight }) => total + weight, 0);
+}
+
+/** Every language gets the same mix of labels, or the model would learn that one language is gloomier than another. */
+export function labelledDrawer(
+  texts: LabelledText[],
+  { maxPieces, codeSwitching }: ConvolutionRecipe,
+  { background, neighbours, random }: { background: number; neighbours: Map<number, Neighbours>; random: Random },
+): () => LabelledText {
+  const labelOf = ({ target }: LabelledText): string => String(argMax(target));
+  const shares = new Map([...groupBy(texts, labelOf)].map(([label, own]) => [label, totalWeight(own)]));
+  const languages = [...groupBy(texts, ({ lang }) => lang).values()].map((own) => {
+    const byLabel = groupBy(own, labelOf);
+    const draws = new Map([...byLabel].map(([label, rows]) => [label, drawer(rows, ({ weight }) => weight, random)]));
+    const drawLabel = drawer([...byLabel.keys()], (label) => shares.get(label) as number, random);
+    return { weight: totalWeight(own), draws, drawLabel };
+  });
+  const drawLanguage = drawer(languages, ({ weight }) => weight, random);
+
+  function switchPiece(id: number): number {
+    const ids = neighbours.get(id)?.ids;
+    return ids?.length && random() < 0.5 ? ids[randomInt(random, ids.length)] : id;
+  }
+
+  return () => {
+    const { draws, drawLabel } = drawLanguage();
+    const draw = draws.get(drawLabel()) as () => LabelledText;
+    const text = draw();
+    const parts = [text.ids];
+    for (let more = random() < JOINED_SHARE ? 1 + randomInt(random, 3) : 0; more > 0; more--) {
+      const { ids } = (draws.get(String(background)) ?? draw)();
+      const fits = joinIds(parts).length + ids.length <= maxPieces;
+      if (fits) parts.splice(randomInt(random, parts.length + 1), 0, ids);
+    }
+    const whole = joinIds(parts);
+    // A review's verdict is most often at its end.
+    const spare = Math.max(0, whole.length - maxPieces);
+    const start = random() < 0.5 ? spare : randomInt(random, spare + 1);
+    const ids = whole.subarray(start, start + maxPieces);
+    return { ...text, ids: random() < codeSwitching ? ids.map(switchPiece) : ids };
+  };
+}
+
+/** For each piece, how far the labels of the texts that hold it lie from those of all texts: from 0 to 1. */
+function salience(texts: LabelledText[]): Map<number, number> {
+  const labels = texts[0].target.length;
+  const overall = new Float64Array(labels);
+  const counts = new Map<number, Float64Array>();
+  for (const { ids, target } of texts) {
+    const label = argMax(target);
+    overall[label] += 1 / texts.length;
+    for (const id of new Set(ids)) {
+      if (!counts.has(id)) counts.set(id, new Float64Array(labels));
+      (counts.get(id) as Float64Array)[label]++;
+    }
+  }
+  const distance = (own: Float64Array): number => {
+    const total = own.reduce((a, b) => a + b);
+    return own.reduce((sum, count, label) => sum + Math.abs(count - total * overall[label]), 0) / (2 * (total + 5));
+  };
+  return new Map([...counts].map(([id, own]) => [id, distance(own)]));
+}
+
+/** Most sentences of a parallel corpus say nothing of the labels, so those that do are drawn more often. */
+export function pairDrawer(pairs: Pair[], texts: LabelledText[], random: Random): (parts?: number) => Pair {
+  const telling = salience(texts);
+  const weightOf = ({ source }: Pair): number =>
+    Math.sqrt(source.length) * (0.03 + source.reduce((most, id) => Math.max(most, telling.get(id) ?? 0), 0) ** 2);
+  const languages = [...groupBy(pairs, ({ lang }) => lang).values()].map((own) => ({
+    size: own.length,
+    draw: drawer(own, weightOf, random),
+  }));
+  const drawLanguage = drawer(languages, ({ size }) => size ** SIZE_EXPONENT, random);
+  return (parts = random() < JOINED_SHARE ? 2 + randomInt(random, 2) : 1) => {
+    const drawn = Array.from({ length: parts }, drawLanguage().draw);
+    const side = (name: "source" | "translation"): Int32Array => joinIds(drawn.map((pair) => pair[name]));
+    return { source: side("source"), translation: side("translation"), lang: drawn[0].lang };
+  };
+}

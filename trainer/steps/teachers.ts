@@ -1,0 +1,24 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { startWasmOnNode } from "../backends/wasm.ts";
+import { packageFile } from "../host/package-files.ts";
+
+export function teacherPath(name: string, folder: string): string {
+  return name.endsWith(".safetensors") ? resolve(folder, name) : packageFile(`models/${name}.safetensors`);
+}
+
+/** A model that a recipe names, once it is known to load: a file, relative to `folder`, or a bundled model. */
+export async function readModel(name: string, folder: string): Promise<Uint8Array> {
+  const path = teacherPath(name, folder);
+  const bytes = await readFile(path).catch(() => {
+    throw new InputError(`${name} is neither a recipe, a model file nor a bundled model`);
+  });
+  await startWasmOnNode();
+  const checked = await loadClassifier(bytes).catch((error) => {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  });
+  checked.dispose();
+  return bytes;
+}
