@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { Argument, program } from "commander";
 import { coldFigures } from "./cold.ts";
+import { encoderFigures } from "./encoder.ts";
 import { fastTextFigures } from "./fasttext.ts";
 import { type Figure, TABLE_HEAD, tableRow } from "./figure.ts";
 import { type InputOptions, type Inputs, MODEL_NAMES, readInputs } from "./inputs.ts";
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, (inputs: Inputs) => Promise<Figure[]>> = {
   layers: ({ models }) => layersFigures(models.attention),
   fasttext: ({ models, sentences }) => fastTextFigures(models.ngram, sentences),
   transformer: ({ models, sentences }) => transformerFigures(models.sentiment, sentences),
+  encoder: encoderFigures,
   requests: ({ models, sentences }) => requestFigures(models.sentiment, sentences),
   cold: ({ models, sentences }) => coldFigures(models.sentiment, sentences),
   training: () => trainingFigures(),

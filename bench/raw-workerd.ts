@@ -23,6 +23,7 @@ export interface RawOptions {
 }
 
 export interface RawWorkerd {
+  pid: number;
   url: string;
   inspectorUrl?: string;
   /** From starting the process until it listens, by when it has compiled the script and run its global scope. */
@@ -83,6 +84,7 @@ export function withWorkerd<Result>(
     try {
       const urls = await listening(child.stdio[3] as Readable, inspect ? 2 : 1);
       return await work({
+        pid: child.pid as number,
         url: urls.listen,
         inspectorUrl: urls["listen-inspector"],
         startMs: performance.now() - spawned,

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 /** Does its work that many times, and gives the seconds that this took. */
 export type Timer = (repeats: number) => Promise<number>;
 
@@ -13,6 +15,26 @@ export function fromOutside(work: (repeats: number) => Promise<unknown>): Timer 
     const started = performance.now();
     await work(repeats);
     return (performance.now() - started) / 1000;
+  };
+}
+
+/** For work in this process. Other programs on the machine add little to its CPU time. */
+export function byCpuTime(work: () => unknown): Timer {
+  return async (repeats) => {
+    const before = process.cpuUsage();
+    for (let i = 0; i < repeats; i++) work();
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  };
+}
+
+/** For work on the main thread of another process, on Linux. */
+export function byCpuTimeOf(pid: number, work: (repeats: number) => Promise<unknown>): Timer {
+  const nanoseconds = (): number => Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10);
+  return async (repeats) => {
+    const before = nanoseconds();
+    await work(repeats);
+    return (nanoseconds() - before) / 1e9;
   };
 }
 

@@ -14,7 +14,12 @@ export function peerPython(): string | undefined {
   return installed("bin/python");
 }
 
-/** The folder from which transformers.js can be required. */
+/** The transformer body's encoder, as an int8 ONNX model. */
+export function peerEncoder(): string | undefined {
+  return installed("encoder.onnx");
+}
+
+/** The folder from which transformers.js, and so ONNX Runtime, can be required. */
 export function peerModules(): string | undefined {
   return installed("node/node_modules/");
 }
