@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    setupFiles: ["test/support/setup.ts"],
+    setupFiles: ["harness/properties/setup.ts"],
     // Generous, since tests start real servers and CI machines are shared. Nothing here asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,7 +1,8 @@
 // Whole calls of `classify` in workerd, from text to scores.
-import { bundleWorker } from "../test/support/bundle-worker.ts";
+
+import { fromOutside, type Timer } from "../harness/host/rounds.ts";
+import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { withWorkerd } from "./raw-workerd.ts";
-import { fromOutside, type Timer } from "./rounds.ts";
 import type { Round } from "./workers/calls.ts";
 
 export interface Calls {

@@ -1,5 +1,5 @@
 // A new isolate's first answer: compiling the script, its global scope, and a first request that loads the model.
-import { bundleWorker, type WorkerModule } from "../test/support/bundle-worker.ts";
+import { bundleWorker, type WorkerModule } from "../harness/servers/bundle-worker.ts";
 import { encodePost, openConnection, succeedOn } from "./connection.ts";
 import { costFigure, type Figure, median } from "./figure.ts";
 import { withWorkerd } from "./raw-workerd.ts";

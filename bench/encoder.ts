@@ -1,15 +1,16 @@
 // The transformer body against ONNX Runtime, which runs paraphrase-multilingual-MiniLM-L12-v2 in int8.
-import { writeSafetensors } from "@sentiglot/shared/artifact/safetensors";
+
 import { loadBody } from "@sentiglot/shared/families/transformer/body";
+import { writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { packageFile } from "@sentiglot/trainer/package-files";
-import { bundleWorker } from "../test/support/bundle-worker.ts";
-import { MINILM, randomBody } from "../test/support/transformer-models.ts";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { byCpuTime, byCpuTimeOf, type Timer, takeTurns } from "../harness/host/rounds.ts";
+import { MINILM, randomBody } from "../harness/models/transformer-models.ts";
+import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerEncoder, peerModules } from "./peers/installed.ts";
 import { startTimed } from "./peers/process.ts";
 import { withWorkerd } from "./raw-workerd.ts";
-import { byCpuTime, byCpuTimeOf, type Timer, takeTurns } from "./rounds.ts";
 
 const LENGTHS = [24, 128];
 const [WEB, NATIVE] = ["ONNX Runtime Web", "Native ONNX Runtime"];
@@ -38,7 +39,7 @@ export async function encoderFigures(): Promise<Figure[]> {
   const { settings, tensors } = randomBody(MINILM);
   await startWasmOnNode();
   const body = loadBody(settings, tensors);
-  return withWorkerd({ modules: await bundleWorker("test/support/transformer-worker.ts") }, async ({ pid, url }) => {
+  return withWorkerd({ modules: await bundleWorker("harness/workers/transformer-worker.ts") }, async ({ pid, url }) => {
     async function send(method: string, payload: BodyInit): Promise<void> {
       // workerd closes an idle connection while the others take their turns.
       await (await fetch(url, { method, body: payload, headers: { connection: "close" } })).json();

@@ -3,11 +3,11 @@ import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { ngramSettings } from "@sentiglot/shared/families/ngram/forward";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { rates, takeTurns } from "../harness/host/rounds.ts";
 import { withCalls } from "./calls.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerPython } from "./peers/installed.ts";
 import { startTimed } from "./peers/process.ts";
-import { rates, takeTurns } from "./rounds.ts";
 
 const measure = "N-gram model, one sentence";
 /** As in fastText's paper on classification. Its default of 100 is slower. */

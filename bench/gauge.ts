@@ -1,5 +1,5 @@
 // A Worker in workerd, by default the product's, with a gauge on its isolate's memory.
-import { bundleWorker } from "../test/support/bundle-worker.ts";
+import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { rounded } from "./figure.ts";
 import { connectInspector } from "./inspector.ts";
 import { type RawOptions, withWorkerd } from "./raw-workerd.ts";

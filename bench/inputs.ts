@@ -5,9 +5,9 @@ import { attentionSettings } from "@sentiglot/shared/families/attention/network"
 import { ngramRecipe } from "@sentiglot/trainer/families/ngram/learner";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { readRecipe } from "@sentiglot/trainer/pipeline/recipe";
-import { tinyModel } from "../test/support/models.ts";
-import { tinyNgramFile } from "../test/support/ngram-models.ts";
-import { REVIEWS, readSentences } from "./texts.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { tinyNgramFile } from "../harness/models/ngram-models.ts";
+import { REVIEWS, readSentences } from "../harness/rows/texts.ts";
 
 export const MODEL_NAMES = ["attention", "ngram", "sentiment", "toxicity"] as const;
 export type ModelName = (typeof MODEL_NAMES)[number];

@@ -2,10 +2,10 @@
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import type { Tokenizer } from "@sentiglot/shared/text/tokens";
+import { microseconds, type RoundOptions, takeTurns } from "../harness/host/rounds.ts";
+import { REVIEWS } from "../harness/rows/texts.ts";
 import { withCalls } from "./calls.ts";
 import { type Figure, ratioFigure } from "./figure.ts";
-import { microseconds, type RoundOptions, takeTurns } from "./rounds.ts";
-import { REVIEWS } from "./texts.ts";
 
 /** Room for rounding. A wrong weight or gate order is far outside this. */
 const TOLERANCE = 0.001;

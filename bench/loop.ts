@@ -6,8 +6,8 @@ import { readRows } from "@sentiglot/trainer/data/read";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { shareEstimate } from "@sentiglot/trainer/metrics/intervals";
 import { program } from "commander";
-import { SENTIGLOT, succeed } from "../test/support/command.ts";
-import { findProgram } from "../test/support/programs.ts";
+import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { findProgram } from "../harness/host/programs.ts";
 import { serveAndScore } from "./whole-loop.ts";
 
 const RECIPE = packageFile("trainer/recipes/nlpcc-attention.toml");

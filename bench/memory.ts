@@ -1,10 +1,10 @@
 // The memory that one request adds to a warm isolate of the real Worker.
 import type { ClassifyRequest } from "@sentiglot/edge/http/schemas";
-import { classifyAt } from "../test/support/traffic.ts";
+import { LONGEST, REVIEWS } from "../harness/rows/texts.ts";
+import { classifyAt } from "../harness/servers/traffic.ts";
 import { type Figure, plainFigure } from "./figure.ts";
 import { megabytes, withGauge } from "./gauge.ts";
 import type { Inputs } from "./inputs.ts";
-import { LONGEST, REVIEWS } from "./texts.ts";
 
 /** In bytes. */
 export interface AddedMemory {

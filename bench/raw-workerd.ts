@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { COMPATIBILITY_DATE, type WorkerModule } from "../test/support/bundle-worker.ts";
+import { COMPATIBILITY_DATE, type WorkerModule } from "../harness/servers/bundle-worker.ts";
 import { inScratchFolder, writeModels } from "./scratch.ts";
 
 /** Miniflare's own copy. */

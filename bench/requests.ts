@@ -1,9 +1,10 @@
 // Requests a second over loopback, against a bare route in the same isolate.
-import { bundleWorker } from "../test/support/bundle-worker.ts";
+
+import { fromOutside, type RoundOptions, rates, type Timer, takeTurns } from "../harness/host/rounds.ts";
+import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { encodePost, openConnection, succeedOn } from "./connection.ts";
 import { type Figure, ratioFigure } from "./figure.ts";
 import { withWorkerd } from "./raw-workerd.ts";
-import { fromOutside, type RoundOptions, rates, type Timer, takeTurns } from "./rounds.ts";
 
 const CONNECTIONS = 16;
 

@@ -1,16 +1,16 @@
 // Ten times the work against the time for one: of a text, of a batch, and of an input file.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { bundleWorker } from "../test/support/bundle-worker.ts";
-import { SENTIGLOT, succeed } from "../test/support/command.ts";
+import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { fromOutside, takeTurns } from "../harness/host/rounds.ts";
+import { LONGEST } from "../harness/rows/texts.ts";
+import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { withCalls } from "./calls.ts";
 import { encodePost, openConnection, succeedOn } from "./connection.ts";
 import { costFigure, type Figure, median } from "./figure.ts";
 import { type Inputs, MODEL_NAMES, type ModelName } from "./inputs.ts";
 import { withWorkerd } from "./raw-workerd.ts";
-import { fromOutside, takeTurns } from "./rounds.ts";
 import { inScratchFolder, writeModels } from "./scratch.ts";
-import { LONGEST } from "./texts.ts";
 
 const BATCH = 25;
 const ROWS = 10_000;

@@ -1,7 +1,7 @@
 // The soak's requests: mostly sentences, with paragraphs, batches, explanations and now and then the longest text.
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
+import { LONGEST } from "../harness/rows/texts.ts";
 import { encodePost } from "./connection.ts";
-import { LONGEST } from "./texts.ts";
 
 export interface SoakRequest {
   bytes: Buffer;

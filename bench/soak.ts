@@ -1,8 +1,8 @@
 // Mixed requests to one isolate while its two models are replaced in turn from a bucket, with its memory read throughout.
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "@sentiglot/shared/core/random";
-import { memoryStore } from "../test/support/memory-store.ts";
-import { classifyAt } from "../test/support/traffic.ts";
+import { memoryStore } from "../harness/servers/memory-store.ts";
+import { classifyAt } from "../harness/servers/traffic.ts";
 import { serveAsBucket } from "./bucket.ts";
 import { openConnection, succeedOn } from "./connection.ts";
 import { type Figure, plainFigure, rounded } from "./figure.ts";

@@ -5,10 +5,10 @@ import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { ticksFor } from "@sentiglot/trainer/report/charts";
 import { program } from "commander";
 import { html } from "hono/html";
+import { microseconds, takeTurns } from "../harness/host/rounds.ts";
 import { withCalls } from "./calls.ts";
 import { printTable, type SetRow, setsIn } from "./cards/sets.ts";
 import { median, rounded } from "./figure.ts";
-import { microseconds, takeTurns } from "./rounds.ts";
 
 const TIMED_TEXTS = 500;
 const LINE_HEIGHT = 13;

@@ -4,7 +4,7 @@ import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
 import { argMax } from "@sentiglot/trainer/corpus/examples";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { attentionWorkload, type Workload } from "@sentiglot/trainer/pipeline/benchmark";
-import { TSX } from "../test/support/command.ts";
+import { TSX } from "../harness/host/command.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerPython } from "./peers/installed.ts";
 import { startTimed, type TimedProcess } from "./peers/process.ts";

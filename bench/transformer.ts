@@ -1,10 +1,10 @@
 // The bundled model against a small int8 transformer, which transformers.js runs on native ONNX Runtime.
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { microseconds, takeTurns } from "../harness/host/rounds.ts";
 import { withCalls } from "./calls.ts";
 import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerModules } from "./peers/installed.ts";
 import { startTimed } from "./peers/process.ts";
-import { microseconds, takeTurns } from "./rounds.ts";
 
 const measure = "`sentiment`, one sentence";
 const MODEL = "Xenova/all-MiniLM-L6-v2";

@@ -2,10 +2,10 @@
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { SENTIGLOT, succeed } from "../test/support/command.ts";
-import { startMinio } from "../test/support/s3-servers.ts";
-import { classifyAt, releaseUnderLoad } from "../test/support/traffic.ts";
-import { startWorkerd } from "../test/support/workerd.ts";
+import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { startMinio } from "../harness/servers/s3-servers.ts";
+import { classifyAt, releaseUnderLoad } from "../harness/servers/traffic.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 import { anotherVersion } from "./inputs.ts";
 
 export interface LoopResult {

@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { givenModel, KEYS, testApp, WITH_SECRET } from "../test/support/app.ts";
-import { memoryStore } from "../test/support/memory-store.ts";
+import { givenModel, KEYS, testApp, WITH_SECRET } from "../harness/servers/app.ts";
+import { memoryStore } from "../harness/servers/memory-store.ts";
 
 const models = [await givenModel("sentiment"), await givenModel("toxicity", ["ok", "toxic"])];
 // The threshold makes every text a reason, with spans.

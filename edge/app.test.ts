@@ -4,9 +4,9 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import { Hono } from "hono";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { refusal, testApp } from "../test/support/app.ts";
-import { memoryStore } from "../test/support/memory-store.ts";
-import { tinyModel } from "../test/support/models.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { refusal, testApp } from "../harness/servers/app.ts";
+import { memoryStore } from "../harness/servers/memory-store.ts";
 
 await startWasmOnNode();
 const file = await tinyModel();

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { succeed, TSX } from "../test/support/command.ts";
-import { jsonLines, scratchFile } from "../test/support/files.ts";
-import { tinyModel } from "../test/support/models.ts";
-import { reviews } from "../test/support/reviews.ts";
+import { succeed, TSX } from "../harness/host/command.ts";
+import { jsonLines, scratchFile } from "../harness/host/files.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { reviews } from "../harness/rows/reviews.ts";
 import { evaluate, InputError, load, train, trainRecipe } from "./index.ts";
 
 it("loads the bundled model, a file or bytes, and classifies a string or a request", async () => {

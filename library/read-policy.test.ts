@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { scratchFile } from "../test/support/files.ts";
-import { memoryStore } from "../test/support/memory-store.ts";
+import { scratchFile } from "../harness/host/files.ts";
+import { memoryStore } from "../harness/servers/memory-store.ts";
 import { readPolicy } from "./read-policy.ts";
 
 const POLICY = `{

@@ -1,7 +1,9 @@
-// Refuses an import that runs upward or in a circle, between packages or between the folders of one. Tests are exempt.
+// Refuses an import that runs upward or in a circle, between top folders or between the folders of one.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
+
+const PACKAGES = ["cli", "library", "ops", "edge", "trainer", "shared"];
 
 /** What each top folder may import. */
 const ALLOWED: Record<string, string[]> = {
@@ -11,7 +13,15 @@ const ALLOWED: Record<string, string[]> = {
   ops: ["trainer", "shared"],
   library: ["ops", "edge", "trainer", "shared"],
   cli: ["library", "ops", "edge", "trainer", "shared"],
+  base: PACKAGES,
+  harness: PACKAGES,
+  bench: ["harness", ...PACKAGES],
+  scripts: ["harness", ...PACKAGES],
+  test: [],
 };
+
+/** A test, wherever it lies, may import these and its own top folder. */
+const ALLOWED_IN_TESTS = ["harness", ...PACKAGES];
 
 function importsOf(file: string): string[] {
   const specifiers = readFileSync(file, "utf8").matchAll(/(?:from|import)\s*\(?\s*"(\.\.?\/[^"]+|@sentiglot\/[^"]+)"/g);
@@ -24,7 +34,7 @@ const files = execFileSync("git", ["ls-files", "--cached", "--others", "--exclud
   encoding: "utf8",
 })
   .split("\n")
-  .filter((file) => Object.hasOwn(ALLOWED, file.split("/")[0]) && !file.endsWith(".test.ts") && existsSync(file));
+  .filter((file) => Object.hasOwn(ALLOWED, file.split("/")[0]) && existsSync(file));
 
 const faults: string[] = [];
 /** Between the files and folders that lie side by side, each with one import that shows it. */
@@ -32,6 +42,10 @@ const edges = new Map<string, Map<string, string>>();
 for (const file of files) {
   for (const target of importsOf(file).filter((path) => !path.startsWith("dist/"))) {
     const [from, to] = [file.split("/"), target.split("/")];
+    if (file.endsWith(".test.ts")) {
+      if (![from[0], ...ALLOWED_IN_TESTS].includes(to[0])) faults.push(`not for tests: ${file} → ${target}`);
+      continue;
+    }
     const depth = from.findIndex((part, i) => part !== to[i]);
     const isUpward =
       depth === 0 ? !ALLOWED[from[0]].includes(to[0]) : depth === to.length - 1 && depth < from.length - 1;

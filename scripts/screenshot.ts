@@ -1,9 +1,9 @@
 // Takes docs/playground.png with the bundled models: `npm run screenshot`. It needs Chromium and Noto's fonts.
 import { createApp } from "@sentiglot/edge/app";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { launchChromium } from "../harness/host/browser.ts";
+import { listen } from "../harness/host/listen.ts";
 import { nodeAppOptions } from "../library/node-options.ts";
-import { launchChromium } from "../test/support/browser.ts";
-import { listen } from "../test/support/listen.ts";
 
 const TEXT = "Das Hotel war schön, aber der Manager ist ein dummer Idiot.";
 

@@ -10,9 +10,9 @@ import { openStore } from "@sentiglot/ops/stores/open-store";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { run, SENTIGLOT, start, succeed } from "./support/command.ts";
-import { tinyModel } from "./support/models.ts";
-import { classifyAt } from "./support/traffic.ts";
+import { run, SENTIGLOT, start, succeed } from "../harness/host/command.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { classifyAt } from "../harness/servers/traffic.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "sentiglot-cli-"));
 afterAll(() => rmSync(cwd, { recursive: true }));

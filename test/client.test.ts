@@ -9,11 +9,11 @@ import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { Hono } from "hono";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./support/browser.ts";
-import { listen } from "./support/listen.ts";
-import { tinyModel } from "./support/models.ts";
-import { lacks } from "./support/programs.ts";
-import { startWorkerd } from "./support/workerd.ts";
+import { launchChromium } from "../harness/host/browser.ts";
+import { listen } from "../harness/host/listen.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const SECRET = "a-secret-key-for-this-test";
 const PUBLISHABLE = "a-publishable-key-for-this-test";
@@ -80,7 +80,7 @@ test("the client is small, since it takes nothing from the server's code but typ
   expect(script.length).toBeLessThan(4000);
 });
 
-test.skipIf(lacks("chromium"))(
+test.skipIf(missing("chromium"))(
   "in a browser, a publishable key classifies from its own origin, and does no more",
   async () => {
     const browser = await launchChromium();

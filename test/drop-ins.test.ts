@@ -9,9 +9,9 @@ import { feedbackKey } from "@sentiglot/shared/store/feedback";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Discovery } from "googleapis-common";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SECRET } from "./support/app.ts";
-import { tinyModel } from "./support/models.ts";
-import { startWorkerd, type Workerd } from "./support/workerd.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { SECRET } from "../harness/servers/app.ts";
+import { startWorkerd, type Workerd } from "../harness/servers/workerd.ts";
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 await startWasmOnNode();
@@ -39,7 +39,7 @@ const spare = (id) => `${id}-${SECRET}`;
 
 describe.each([
   ["at the root", undefined, ""],
-  ["under /nlp of another app", "test/support/mounted-worker.ts", "/nlp"],
+  ["under /nlp of another app", "harness/workers/mounted-worker.ts", "/nlp"],
 ])("%s", (_, entry, mount) => {
   let workerd: Workerd;
   let url: string;

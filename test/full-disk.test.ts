@@ -10,11 +10,11 @@ import { writeWhole } from "@sentiglot/trainer/data/write";
 import { openJournal } from "@sentiglot/trainer/translation/journal";
 import { Hono } from "hono";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { givenModel, KEYS, testApp, WITH_SECRET } from "./support/app.ts";
-import { run, SENTIGLOT } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
-import { listen } from "./support/listen.ts";
-import { tinyModel } from "./support/models.ts";
+import { run, SENTIGLOT } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
+import { listen } from "../harness/host/listen.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { givenModel, KEYS, testApp, WITH_SECRET } from "../harness/servers/app.ts";
 
 const FULL = "cannot be written: the disk is full";
 

@@ -8,14 +8,14 @@ import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { feedbackKey, readFeedback } from "@sentiglot/shared/store/feedback";
 import { Hono } from "hono";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { SECRET, WITH_SECRET } from "./support/app.ts";
-import { launchChromium } from "./support/browser.ts";
-import { run, SENTIGLOT, start } from "./support/command.ts";
-import { listen } from "./support/listen.ts";
-import { tinyModel } from "./support/models.ts";
-import { lacks } from "./support/programs.ts";
-import { startMinio } from "./support/s3-servers.ts";
-import { startWorkerd } from "./support/workerd.ts";
+import { launchChromium } from "../harness/host/browser.ts";
+import { run, SENTIGLOT, start } from "../harness/host/command.ts";
+import { listen } from "../harness/host/listen.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { SECRET, WITH_SECRET } from "../harness/servers/app.ts";
+import { startMinio } from "../harness/servers/s3-servers.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "sentiglot-open-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -55,7 +55,7 @@ describe("the Worker", () => {
   });
 
   test("does not start with a bad policy, and names the key", async () => {
-    const failure = await startWorkerd({ entry: "test/support/bad-policy-worker.ts" }).catch((error) => error);
+    const failure = await startWorkerd({ entry: "harness/workers/bad-policy-worker.ts" }).catch((error) => error);
     expect(failure.message).toContain("policy.policies.default.rules.0.block");
   });
 
@@ -80,7 +80,7 @@ describe("the Worker", () => {
     expect(output()).not.toMatch(/metrics_failed|192\.0\.2/);
   });
 
-  test.skipIf(lacks("minio"))("keeps feedback in an S3 bucket, and says so only if it has", async () => {
+  test.skipIf(missing("minio"))("keeps feedback in an S3 bucket, and says so only if it has", async () => {
     const minio = await startMinio();
     onTestFinished(minio.stop);
     const SENTIGLOT_STORE = `${minio.url}/eu`;
@@ -92,7 +92,7 @@ describe("the Worker", () => {
     expect((await post(`${url}/v1/feedback`, DECISION, WITH_SECRET)).body.error.code).toBe("store_unavailable");
   });
 
-  test.skipIf(lacks("chromium"))("answers a page in Chromium from its key's origin alone", async () => {
+  test.skipIf(missing("chromium"))("answers a page in Chromium from its key's origin alone", async () => {
     const page = new Hono().get("/", (c) => c.html("<title>blog</title>"));
     const sites = [await listen(page), await listen(page)];
     const browser = await launchChromium();

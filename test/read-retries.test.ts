@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { r2Store } from "@sentiglot/edge/stores/r2";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { startWorkerd } from "./support/workerd.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 
-const workerd = await startWorkerd({ entry: "test/support/store-worker.ts" });
+const workerd = await startWorkerd({ entry: "harness/workers/store-worker.ts" });
 afterAll(() => workerd.stop());
 
 describe("by signed fetch", () => {

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { folderStore } from "@sentiglot/ops/stores/folder";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { expect, test } from "vitest";
-import { run, SENTIGLOT, succeed } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
-import { nightlyRows, writeNightlyTask, writeRows } from "./support/nightly-task.ts";
+import { run, SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
+import { nightlyRows, writeNightlyTask, writeRows } from "../harness/rows/nightly-task.ts";
 
 const inFolder = (cwd) => (line) => run([...SENTIGLOT, ...line.split(" "), "--store", "eu", "--store", "us"], { cwd });
 

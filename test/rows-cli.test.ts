@@ -9,10 +9,10 @@ import { setTimeout } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { run, SENTIGLOT, start } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
-import { tinyModel } from "./support/models.ts";
-import { translationServer } from "./support/translation-server.ts";
+import { run, SENTIGLOT, start } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { translationServer } from "../harness/servers/translation-server.ts";
 
 const MODEL = await tinyModel();
 const PATIENCE = { timeout: 60_000 };

@@ -1,8 +1,8 @@
 // What any bundled moderation model must find, and must not, under the default policy.
 import { createApp } from "@sentiglot/edge/app";
 import { describe, expect, it } from "vitest";
+import { HIDINGS, JOINS, LANGUAGES, placements } from "../harness/rows/insults.ts";
 import { nodeAppOptions } from "../library/node-options.ts";
-import { HIDINGS, JOINS, LANGUAGES, placements } from "./support/insults.ts";
 
 const app = createApp({ ...(await nodeAppOptions()), public: true, log() {} });
 

@@ -6,8 +6,8 @@ import { readBase } from "@sentiglot/trainer/families/base/bundled";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { fuseUnknown, referenceUnigram } from "./support/unigram.ts";
-import { startWorkerd } from "./support/workerd.ts";
+import { fuseUnknown, referenceUnigram } from "../harness/models/unigram.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const { manifest, tensors } = await readBase();
 const tokenise = loadTokenizer(manifest.tokenizer, tensors);
@@ -68,7 +68,7 @@ it("reads back any vocabulary that it stored", () => {
 });
 
 it("gives the same tokens in workerd", async () => {
-  const workerd = await startWorkerd({ entry: "test/support/tokenizer-worker.ts", assets: packageFile("models") });
+  const workerd = await startWorkerd({ entry: "harness/workers/tokenizer-worker.ts", assets: packageFile("models") });
   try {
     const reply = await fetch(workerd.url, { method: "POST", body: JSON.stringify(TEXTS) });
     expect(await reply.json()).toEqual(TEXTS.map(tokenise).map(({ keys, starts, ends }) => ({ keys, starts, ends })));

@@ -3,8 +3,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, it } from "vitest";
-import { SENTIGLOT, start } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
+import { SENTIGLOT, start } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
 
 const REVIEWS = packageFile("examples/reviews.csv");
 const sentiglot = (...args) => start([...SENTIGLOT, ...args]).finished;

@@ -10,11 +10,11 @@ import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { start, succeed, TSX } from "./support/command.ts";
-import { memoryStore } from "./support/memory-store.ts";
-import { tinyModel } from "./support/models.ts";
-import { classifyAt, releaseUnderLoad } from "./support/traffic.ts";
-import { startWorkerd, type Workerd } from "./support/workerd.ts";
+import { start, succeed, TSX } from "../harness/host/command.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { memoryStore } from "../harness/servers/memory-store.ts";
+import { classifyAt, releaseUnderLoad } from "../harness/servers/traffic.ts";
+import { startWorkerd, type Workerd } from "../harness/servers/workerd.ts";
 
 await startWasmOnNode();
 const FILES = await Promise.all([1, 2, 3].map((seed) => tinyModel({ seed })));

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import type { Timer } from "../rounds.ts";
+import type { Timer } from "../../harness/host/rounds.ts";
 
 const ONE_THREAD = {
   OMP_NUM_THREADS: "1",

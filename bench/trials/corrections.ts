@@ -14,8 +14,8 @@ import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { scorePredictions } from "@sentiglot/trainer/metrics/scores";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
-import { jsonLines } from "../../test/support/files.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { jsonLines } from "../../harness/host/files.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { type SetRow, setsIn } from "../cards/sets.ts";
 
 const THRESHOLDS = [0.5, 0.9].map((score) => ({ label: "toxic", score }));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { load } from "@sentiglot/library/index";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import { placements } from "../../test/support/insults.ts";
+import { placements } from "../../harness/rows/insults.ts";
 import { setsIn } from "../cards/sets.ts";
 import { actionOn } from "../cards/toxicity.ts";
 

@@ -1,16 +1,16 @@
 // `npm run trials [-- TRIAL...] [--rows FILE...] [--data-dir DATA]`: the release trials in full. docs/releases.md has the results.
 import { parseArgs } from "node:util";
 import { readRows } from "@sentiglot/trainer/data/read";
-import { NIGHTLY_MODELS, type NightlyRow, nightlyRows } from "../../test/support/nightly-task.ts";
-import { backendsTrial } from "./backends.ts";
-import { badFilesTrial } from "./bad-files.ts";
-import { faultsTrial } from "./faults.ts";
-import { gateTrial } from "./gate.ts";
+import { NIGHTLY_MODELS, type NightlyRow, nightlyRows } from "../../harness/rows/nightly-task.ts";
+import { backendsTrial } from "../../harness/trials/backends.ts";
+import { badFilesTrial } from "../../harness/trials/bad-files.ts";
+import { faultsTrial } from "../../harness/trials/faults.ts";
+import { gateTrial } from "../../harness/trials/gate.ts";
+import { killsTrial } from "../../harness/trials/kills.ts";
+import { publishersTrial } from "../../harness/trials/publishers.ts";
+import { regionsTrial } from "../../harness/trials/regions.ts";
+import { startRig, type Trial } from "../../harness/trials/rig.ts";
 import { insultsTrial } from "./insults.ts";
-import { killsTrial } from "./kills.ts";
-import { publishersTrial } from "./publishers.ts";
-import { regionsTrial } from "./regions.ts";
-import { startRig, type Trial } from "./rig.ts";
 import { largeRequestsTrial, sigtermTrial } from "./serving.ts";
 
 const { values, positionals } = parseArgs({

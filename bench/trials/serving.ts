@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { count } from "@sentiglot/trainer/evaluation/tables";
-import { busyClients } from "../../test/support/busy-clients.ts";
-import { type Running, SENTIGLOT, start } from "../../test/support/command.ts";
-import { LONGEST, REVIEWS } from "../texts.ts";
+import { type Running, SENTIGLOT, start } from "../../harness/host/command.ts";
+import { LONGEST, REVIEWS } from "../../harness/rows/texts.ts";
+import { busyClients } from "../../harness/servers/busy-clients.ts";
 
 const CLIENTS = 16;
 const STOPS = 10;

@@ -1,9 +1,9 @@
-// What `init` refuses. test/package.test.ts installs, runs and deploys what it writes.
+// What `init` refuses. test/package.slow.test.ts installs, runs and deploys what it writes.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { expect, test } from "vitest";
-import { scratchFile, scratchFolder } from "../../test/support/files.ts";
+import { scratchFile, scratchFolder } from "../../harness/host/files.ts";
 import { workerName, writeProject } from "./project.ts";
 
 test("a file that is in the way is named, and nothing is written", async () => {

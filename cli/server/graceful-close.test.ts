@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { busyClients } from "../../test/support/busy-clients.ts";
+import { busyClients } from "../../harness/servers/busy-clients.ts";
 import { gracefulClose } from "./graceful-close.ts";
 
 async function listening(handle = (request, response) => request.resume().on("end", () => response.end("ok"))) {

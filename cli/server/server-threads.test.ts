@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { afterAll, expect, test, vi } from "vitest";
-import { KEYS, refusal, testApp } from "../../test/support/app.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { KEYS, refusal, testApp } from "../../harness/servers/app.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { createThreads } from "./server-threads.ts";
 
 const store = memoryStore();

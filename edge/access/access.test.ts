@@ -1,8 +1,8 @@
 import { AwsClient } from "aws4fetch";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { givenModel, KEYS, refusal, SECRET, testApp, WITH_SECRET } from "../../test/support/app.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { givenModel, KEYS, refusal, SECRET, testApp, WITH_SECRET } from "../../harness/servers/app.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { isSame } from "./keys.ts";
 import { memoryLimiter, networkOf } from "./rate-limit.ts";
 

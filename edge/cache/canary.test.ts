@@ -5,8 +5,8 @@ import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { isOnCanary } from "./canary.ts";
 import { createModelCache } from "./model-cache.ts";
 

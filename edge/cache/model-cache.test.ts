@@ -4,8 +4,8 @@ import { heapBytes } from "@sentiglot/shared/kernels/wasm/heap";
 import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { createModelCache } from "./model-cache.ts";
 
 await startWasmOnNode();

@@ -12,8 +12,8 @@ import { decodeRelease } from "@sentiglot/shared/store/release";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { createModelCache } from "./model-cache.ts";
 
 const name = "reviews";

@@ -1,6 +1,6 @@
 // What the policy file changes in the drop-in routes. `test/drop-ins.test.ts` runs the services' own clients.
 import { expect, test } from "vitest";
-import { givenModel, testApp } from "../../test/support/app.ts";
+import { givenModel, testApp } from "../../harness/servers/app.ts";
 
 const stars = await givenModel("stars", ["1", "2", "3", "4", "5"]);
 const models = [stars, await givenModel("sentiment")];

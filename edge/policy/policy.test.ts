@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { givenModel, refusal, scriptedModel, testApp } from "../../test/support/app.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { givenModel, refusal, scriptedModel, testApp } from "../../harness/servers/app.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { DEFAULT_POLICY } from "./default-policy.ts";
 import { heaviestSpans } from "./spans.ts";
 

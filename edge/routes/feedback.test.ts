@@ -1,7 +1,7 @@
 import { feedbackKey, readFeedback } from "@sentiglot/shared/store/feedback";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { givenModel, KEYS, refusal, testApp, WITH_SECRET } from "../../test/support/app.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { givenModel, KEYS, refusal, testApp, WITH_SECRET } from "../../harness/servers/app.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 
 const models = [
   await givenModel("sentiment"),

@@ -1,9 +1,9 @@
 import { releaseKey } from "@sentiglot/shared/store/keys";
 import { encodeRelease } from "@sentiglot/shared/store/release";
 import { describe, expect, test } from "vitest";
-import { KEYS, SECRET, scriptedModel, testApp, WITH_SECRET } from "../../test/support/app.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { KEYS, SECRET, scriptedModel, testApp, WITH_SECRET } from "../../harness/servers/app.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { analyticsMetrics } from "../http/metrics.ts";
 
 const models = [await scriptedModel("toxicity", ["ok", "toxic"])];

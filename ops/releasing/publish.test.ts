@@ -2,8 +2,8 @@ import { modelVersion, writeModelFile } from "@sentiglot/shared/artifact/model-f
 import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import { encodeRelease, readRelease } from "@sentiglot/shared/store/release";
 import { expect, test } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel, tinyModelFile } from "../../test/support/models.ts";
+import { tinyModel, tinyModelFile } from "../../harness/models/models.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { publish } from "./publish.ts";
 
 const FILES = await Promise.all([1, 2, 3, 4, 5, 6, 7, 8].map((seed) => tinyModel({ seed })));

@@ -1,8 +1,8 @@
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { expect, test } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { promote } from "./promote.ts";
 import { publish } from "./publish.ts";
 import { rollback } from "./rollback.ts";

@@ -1,6 +1,6 @@
 import { feedbackKey, writeFeedback } from "@sentiglot/shared/store/feedback";
 import { expect, test } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { chooseFeedback, readDecisions } from "./feedback.ts";
 import { forget } from "./forget.ts";
 

@@ -1,7 +1,7 @@
 // What `retrain` has left in users' buckets must stay readable.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { findSplit } from "../gate/gate-rows.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint-file.ts";
 import { readOrigins } from "./origins.ts";

@@ -1,4 +1,4 @@
-// Night after night, in memory. test/trials.test.ts has the real stores and the killed processes.
+// Night after night, in memory. test/trials.slow.test.ts has the real stores and the killed processes.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
@@ -10,9 +10,8 @@ import { readRows } from "@sentiglot/trainer/data/read";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { SILENT } from "@sentiglot/trainer/host/progress";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { scratchFolder } from "../../test/support/files.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { scratchFolder } from "../../harness/host/files.ts";
+import { tinyModel } from "../../harness/models/models.ts";
 import {
   flipLabels,
   NIGHTLY_MODELS,
@@ -20,7 +19,8 @@ import {
   shuffleLabels,
   writeNightlyTask,
   writeRows,
-} from "../../test/support/nightly-task.ts";
+} from "../../harness/rows/nightly-task.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { promote } from "../releasing/promote.ts";
 import { publish } from "../releasing/publish.ts";
 import { rollback } from "../releasing/rollback.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFile } from "../../test/support/files.ts";
+import { scratchFile } from "../../harness/host/files.ts";
 import { resolveFile } from "./remote-files.ts";
 import { readSettings } from "./settings.ts";
 

@@ -1,11 +1,11 @@
-// What a killed writer leaves. test/stores.test.ts has the contract, and test/full-disk.test.ts the writes that do not fit.
+// What a killed writer leaves. test/stores.slow.test.ts has the contract, and test/full-disk.test.ts the writes that do not fit.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { temporaryPath } from "@sentiglot/trainer/data/temporary";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../../test/support/files.ts";
+import { scratchFolder } from "../../harness/host/files.ts";
 import { folderStore } from "./folder.ts";
 import { listKeys } from "./for-each-key.ts";
 

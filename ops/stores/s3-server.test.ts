@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { scratchFile } from "../../test/support/files.ts";
-import { listen } from "../../test/support/listen.ts";
+import { scratchFile } from "../../harness/host/files.ts";
+import { listen } from "../../harness/host/listen.ts";
 import { localFiles } from "../retraining/remote-files.ts";
 import { openStore } from "./open-store.ts";
 import { locateServer } from "./s3-server.ts";

@@ -2,7 +2,7 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { tinyModel, tinyModelFile } from "../../test/support/models.ts";
+import { tinyModel, tinyModelFile } from "../../harness/models/models.ts";
 import { writeModelFile } from "../artifact/model-file.ts";
 import { InputError } from "../core/errors.ts";
 import { writeSafetensors } from "../tensors/safetensors.ts";

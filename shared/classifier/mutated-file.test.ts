@@ -3,11 +3,11 @@
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { tinyAutoencoder } from "../../test/support/autoencoder-models.ts";
-import { tinyConvolutionFile, tinyModerationFile } from "../../test/support/convolution-models.ts";
-import { tinyModelFile } from "../../test/support/models.ts";
-import { apply, change, litter } from "../../test/support/mutations.ts";
-import { tinyNgramFile } from "../../test/support/ngram-models.ts";
+import { tinyAutoencoder } from "../../harness/models/autoencoder-models.ts";
+import { tinyConvolutionFile, tinyModerationFile } from "../../harness/models/convolution-models.ts";
+import { tinyModelFile } from "../../harness/models/models.ts";
+import { tinyNgramFile } from "../../harness/models/ngram-models.ts";
+import { apply, change, litter } from "../../harness/properties/mutations.ts";
 import { modelVersion } from "../artifact/model-file.ts";
 import { InputError } from "../core/errors.ts";
 import { writeSafetensors } from "../tensors/safetensors.ts";

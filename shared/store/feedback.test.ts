@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { memoryStore } from "../../test/support/memory-store.ts";
+import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { decodeFeedback, feedbackKey, readFeedback, writeFeedback } from "./feedback.ts";
 
 const goldenBytes = readFileSync(new URL("golden/feedback-1.json", import.meta.url));

@@ -17,7 +17,7 @@ export interface PutOptions {
 }
 
 /**
- * A bucket, a prefix in one, or a folder. `test/stores.test.ts` holds every implementation to this contract.
+ * A bucket, a prefix in one, or a folder. `test/stores.slow.test.ts` holds every implementation to this contract.
  *
  * - A key is one or more segments joined by `/`. A segment is ASCII letters, digits, `.`, `_` and `-`, and does not
  *   start with a dot. No key is a folder of another. `keys.ts` makes them.

@@ -1,7 +1,7 @@
 // Model files depend on the tokenizers' output, so each is held to a digest of what it gave before it was tuned.
 import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
-import { tinyConvolutionFile } from "../../test/support/convolution-models.ts";
+import { tinyConvolutionFile } from "../../harness/models/convolution-models.ts";
 import { randomInt, seededRandom } from "../core/random.ts";
 import { originalSpan } from "./rewrite.ts";
 import { loadTokenizer, SUBWORDS, WORDS } from "./tokenizers.ts";

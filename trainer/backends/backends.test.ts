@@ -5,7 +5,7 @@ import { bagOfRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { LACKS } from "../../test/support/backends.ts";
+import { MISSING } from "../../harness/host/backends.ts";
 import { SILENT } from "../host/progress.ts";
 import { attentionWorkload, workloadTrainer } from "../pipeline/benchmark.ts";
 import { OP_CASES } from "./cases.ts";
@@ -24,7 +24,7 @@ const failures = async (backend) =>
 const smallWorkload = async () => ({ ...(await attentionWorkload(3)), size: 6, units: 5 });
 
 describe.each(["wasm", "native", "webgpu"])("%s", (name) => {
-  if (LACKS[name]) return void test.skip("is not installed", () => {});
+  if (MISSING[name]) return void test.skip("is not installed", () => {});
   let backend: Backend;
   beforeAll(async () => {
     backend = await openBackend(name);
@@ -99,7 +99,7 @@ test.each(Object.keys(OP_CASES))("%s has the gradients that finite differences g
   await fc.assert(property, share(0.25));
 });
 
-describe.skipIf(LACKS.webgpu)("webgpu alone", () => {
+describe.skipIf(MISSING.webgpu)("webgpu alone", () => {
   test("a step reads back nothing but its loss", async () => {
     const { step, settle } = workloadTrainer(await smallWorkload(), await openBackend("webgpu"));
     const read = vi.spyOn(gpuBackend() as never, "getBufferData");

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { givenModel } from "../../test/support/app.ts";
-import { scratchFile } from "../../test/support/files.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { scratchFile } from "../../harness/host/files.ts";
+import { tinyModel } from "../../harness/models/models.ts";
+import { givenModel } from "../../harness/servers/app.ts";
 import { evaluateFiles } from "../evaluation/evaluate.ts";
 import { formatPredictions } from "../prediction/output.ts";
 import { predictTexts } from "../prediction/predict.ts";

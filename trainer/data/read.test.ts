@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
-import { jsonLines, scratchFile, scratchFolder, workbook } from "../../test/support/files.ts";
+import { jsonLines, scratchFile, scratchFolder, workbook } from "../../harness/host/files.ts";
 import { MAX_ROW_CHARACTERS, MIB } from "./limits.ts";
 import { readRows, readWholeRows } from "./read.ts";
 

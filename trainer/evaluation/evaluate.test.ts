@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jsonLines, scratchFile } from "../../test/support/files.ts";
+import { jsonLines, scratchFile } from "../../harness/host/files.ts";
 import { evaluateFiles } from "./evaluate.ts";
 import { formatEvaluation } from "./terminal.ts";
 

@@ -6,8 +6,8 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
 import { stringify } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { jsonLines, scratchFolder } from "../../test/support/files.ts";
-import { reviewPairs, reviews, SLANG } from "../../test/support/reviews.ts";
+import { jsonLines, scratchFolder } from "../../harness/host/files.ts";
+import { reviewPairs, reviews, SLANG } from "../../harness/rows/reviews.ts";
 import { SILENT } from "../host/progress.ts";
 import { trainModel } from "./train.ts";
 

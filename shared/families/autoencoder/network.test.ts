@@ -1,7 +1,7 @@
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { floatEncoder, tinyAutoencoder } from "../../../test/support/autoencoder-models.ts";
+import { floatEncoder, tinyAutoencoder } from "../../../harness/models/autoencoder-models.ts";
 import { type ModelFile, writeModelFile } from "../../artifact/model-file.ts";
 import { loadClassifier } from "../../classifier/classifier.ts";
 import { InputError } from "../../core/errors.ts";

@@ -2,7 +2,7 @@ import { startTrainingBackend } from "@sentiglot/trainer/backends/training";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
-import { tinyConvolutionFile } from "../../../test/support/convolution-models.ts";
+import { tinyConvolutionFile } from "../../../harness/models/convolution-models.ts";
 import { writeModelFile } from "../../artifact/model-file.ts";
 import { loadClassifier } from "../../classifier/classifier.ts";
 import { InputError } from "../../core/errors.ts";

@@ -1,6 +1,6 @@
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { expect, it } from "vitest";
-import { tinyConvolutionFile, tinyScreeningFile } from "../../../test/support/convolution-models.ts";
+import { tinyConvolutionFile, tinyScreeningFile } from "../../../harness/models/convolution-models.ts";
 import { writeModelFile } from "../../artifact/model-file.ts";
 import { countTokens, loadClassifier } from "../../classifier/classifier.ts";
 import { randomInt, seededRandom } from "../../core/random.ts";

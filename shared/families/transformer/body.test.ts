@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, it } from "vitest";
-import { startWorkerd } from "../../../test/support/workerd.ts";
+import { startWorkerd } from "../../../harness/servers/workerd.ts";
 import { leaveToCollector } from "../../core/free-buffer.ts";
 import { heapBytes } from "../../kernels/wasm/heap.ts";
 import { readSafetensors } from "../../tensors/safetensors.ts";
@@ -80,7 +80,7 @@ it("gives its memory back", () => {
 
 it("gives the same vectors in workerd, to the last bit", async () => {
   const texts = ["", "a", "The <b>quick</b> brown fox, 好"];
-  const workerd = await startWorkerd({ entry: "test/support/transformer-worker.ts" });
+  const workerd = await startWorkerd({ entry: "harness/workers/transformer-worker.ts" });
   try {
     await (await fetch(workerd.url, { method: "PUT", body: golden("body") })).json();
     const reply = await fetch(workerd.url, { method: "POST", body: JSON.stringify(texts) });

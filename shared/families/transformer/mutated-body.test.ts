@@ -3,8 +3,8 @@
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { apply, change, litter } from "../../../test/support/mutations.ts";
-import { randomBody, TINY } from "../../../test/support/transformer-models.ts";
+import { randomBody, TINY } from "../../../harness/models/transformer-models.ts";
+import { apply, change, litter } from "../../../harness/properties/mutations.ts";
 import { InputError } from "../../core/errors.ts";
 import { loadBody } from "./body.ts";
 import { encodeInWindows } from "./windows.ts";

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { fuseUnknown, referenceUnigram } from "../../../test/support/unigram.ts";
+import { fuseUnknown, referenceUnigram } from "../../../harness/models/unigram.ts";
 import { readSafetensors } from "../../tensors/safetensors.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
 import { byPieceId, listPieces, storePieces, takeTrie } from "../../text/piece-trie.ts";

@@ -1,7 +1,7 @@
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { randomBody } from "../../../test/support/transformer-models.ts";
+import { randomBody } from "../../../harness/models/transformer-models.ts";
 import { loadBody } from "./body.ts";
 import { encodeInWindows, windowsOf } from "./windows.ts";
 

@@ -2,7 +2,7 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
-import { tinyModelFile } from "../../../test/support/models.ts";
+import { tinyModelFile } from "../../../harness/models/models.ts";
 import { encodeDocuments } from "../../families/attention/forward.ts";
 import { takeTower } from "../../families/attention/network.ts";
 import { dequantise } from "../../tensors/int8.ts";

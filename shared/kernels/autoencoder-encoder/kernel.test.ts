@@ -2,7 +2,7 @@ import { startTrainingBackend } from "@sentiglot/trainer/backends/training";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { floatEncoder, tinyAutoencoder } from "../../../test/support/autoencoder-models.ts";
+import { floatEncoder, tinyAutoencoder } from "../../../harness/models/autoencoder-models.ts";
 import { randomFloats, seededRandom } from "../../core/random.ts";
 import { encodeTexts } from "../../families/autoencoder/forward.ts";
 import { takeInt8 } from "../../tensors/int8.ts";

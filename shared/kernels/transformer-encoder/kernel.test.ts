@@ -4,7 +4,7 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { randomDense } from "../../../test/support/transformer-models.ts";
+import { randomDense } from "../../../harness/models/transformer-models.ts";
 import { dequantiseInt4, takeInt4 } from "../../artifact/int4.ts";
 import { seededRandom } from "../../core/random.ts";
 import { gelu, layerNorm, selfAttention } from "../../families/transformer/forward.ts";

@@ -4,7 +4,7 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import { writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { expect, it } from "vitest";
-import { jsonLines, scratchFolder } from "../../../test/support/files.ts";
+import { jsonLines, scratchFolder } from "../../../harness/host/files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
 /** The same six words in three languages. German has only pairs, and Danish nothing at all. */

@@ -3,7 +3,7 @@ import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { describe, expect, it } from "vitest";
-import { tinyModel } from "../../../test/support/models.ts";
+import { tinyModel } from "../../../harness/models/models.ts";
 import { readRows } from "../../data/read.ts";
 import type { Row } from "../../data/row.ts";
 import { packageFile } from "../../host/package-files.ts";

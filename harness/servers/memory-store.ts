@@ -14,7 +14,7 @@ export interface MemoryStore extends ObjectStore {
   release(name: string, bytes: Uint8Array): Promise<string>;
 }
 
-/** For tests that stage faults and control the clock. `test/stores.test.ts` covers the real stores. */
+/** For tests that stage faults and control the clock. `test/stores.slow.test.ts` covers the real stores. */
 export function memoryStore(): MemoryStore {
   const objects = new Map<string, StoredObject>();
   let writes = 0;

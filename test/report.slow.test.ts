@@ -5,10 +5,10 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { evaluateRows } from "@sentiglot/trainer/evaluation/evaluate";
 import { renderReport } from "@sentiglot/trainer/report/report";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./support/browser.ts";
-import { scratchFile } from "./support/files.ts";
-import { tinyModel } from "./support/models.ts";
-import { lacks } from "./support/programs.ts";
+import { launchChromium } from "../harness/host/browser.ts";
+import { scratchFile } from "../harness/host/files.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
 
 const MARKUP = '"><img src=x onerror=alert(1)></style></title><script>alert(2)</script> &amp;';
 const LABELS = ["ok", MARKUP];
@@ -36,7 +36,7 @@ async function report() {
   return renderReport(evaluation, { name: MARKUP, curves: CURVES });
 }
 
-describe.skipIf(lacks("chromium"))("the report", () => {
+describe.skipIf(missing("chromium"))("the report", () => {
   test("shows every part, keeps the user's text as text, and loads nothing", async () => {
     const browser = await launchChromium();
     onTestFinished(() => browser.close());

@@ -4,16 +4,16 @@ import { listKeys } from "@sentiglot/ops/stores/for-each-key";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { SENTIGLOT, succeed } from "./support/command.ts";
-import { lacks } from "./support/programs.ts";
-import { startMinio } from "./support/s3-servers.ts";
-import { startWorkerd } from "./support/workerd.ts";
+import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { missing } from "../harness/host/programs.ts";
+import { startMinio } from "../harness/servers/s3-servers.ts";
+import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const KEY = "a-secret-key-for-tests";
 const TEXT = "That solo was absolutely filthy.";
 const PATIENTLY = { timeout: 60_000, interval: 200 };
 
-test.skipIf(lacks("minio"))(
+test.skipIf(missing("minio"))(
   "a correction reaches the edge, and forget takes it out again",
   { timeout: 300_000 },
   async () => {

@@ -12,7 +12,7 @@ const FROM_EACH_FILE = 100;
 
 /** A few sentences over and over would stay in the processor's cache, so the base's phrases make 500 more, in fours. */
 async function writtenSentences(): Promise<string[]> {
-  const sentences = (await readFile(packageFile("bench/sentences.txt"), "utf8")).trim().split("\n");
+  const sentences = (await readFile(packageFile("harness/rows/sentences.txt"), "utf8")).trim().split("\n");
   const open = new Map<string | undefined, string[]>();
   for await (const { text = "", lang } of readRows(packageFile("base/fast-reader/phrases.tsv"))) {
     const phrases = [...(open.get(lang) ?? []), text];

@@ -9,8 +9,8 @@ import { openStore } from "@sentiglot/ops/stores/open-store";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { count } from "@sentiglot/trainer/evaluation/tables";
-import type { Exchange } from "../../test/support/fault-proxy.ts";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../models/models.ts";
+import type { Exchange } from "../servers/fault-proxy.ts";
 import { orders, type Region, type Rig, storesOf, type Trial } from "./rig.ts";
 
 const PUBLISHERS = 8;

@@ -9,12 +9,12 @@ export function findProgram(name: string): string | undefined {
 }
 
 /** For `describe.skipIf`. It says that the tests are skipped, and in CI it throws instead. */
-export function lacks(name: string): boolean {
-  return lacksUnless(name, findProgram(name) !== undefined);
+export function missing(name: string): boolean {
+  return missingUnless(name, findProgram(name) !== undefined);
 }
 
-/** As `lacks`, for what is not a program. */
-export function lacksUnless(name: string, isPresent: boolean): boolean {
+/** As `missing`, for what is not a program. */
+export function missingUnless(name: string, isPresent: boolean): boolean {
   if (isPresent) return false;
   if (process.env.CI) throw new Error(`${name} is not installed, and CI skips nothing; .ci/run installs it`);
   process.stderr.write(`Skipped the tests that need ${name}, which is not installed; .ci/run installs it.\n`);

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CreateBucketCommand, DeleteObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
-import { findProgram } from "./programs.ts";
+import { findProgram } from "../host/programs.ts";
 
 export interface S3Server {
   /** The `AWS_*` variables that reach it. */

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
-import { type NightlyRow, writeNightlyTask } from "../../test/support/nightly-task.ts";
-import { startWorkerd, type Workerd } from "../../test/support/workerd.ts";
+import { type NightlyRow, writeNightlyTask } from "../rows/nightly-task.ts";
+import { startWorkerd, type Workerd } from "../servers/workerd.ts";
 
 const BACKENDS = ["wasm", "native", "webgpu"];
 const SEEDS = [1, 2, 3];

@@ -5,12 +5,12 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { SILENT } from "@sentiglot/trainer/host/progress";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { backendsTrial } from "../bench/trials/backends.ts";
-import { LACKS } from "./support/backends.ts";
-import { run, SENTIGLOT } from "./support/command.ts";
-import { jsonLines, scratchFile, scratchFolder } from "./support/files.ts";
-import { NIGHTLY_MODELS, nightlyRows, writeNightlyTask } from "./support/nightly-task.ts";
-import { reviewPairs, reviews } from "./support/reviews.ts";
+import { MISSING } from "../harness/host/backends.ts";
+import { run, SENTIGLOT } from "../harness/host/command.ts";
+import { jsonLines, scratchFile, scratchFolder } from "../harness/host/files.ts";
+import { NIGHTLY_MODELS, nightlyRows, writeNightlyTask } from "../harness/rows/nightly-task.ts";
+import { reviewPairs, reviews } from "../harness/rows/reviews.ts";
+import { backendsTrial } from "../harness/trials/backends.ts";
 
 const sentiglot = (line, options?) => run([...SENTIGLOT, ...line.split(" ")], options);
 
@@ -46,7 +46,7 @@ async function trainFamily(family, backend) {
 const onWasm = {};
 
 describe.each(["native", "webgpu"])("%s", (backend) => {
-  const available = test.skipIf(LACKS[backend]);
+  const available = test.skipIf(MISSING[backend]);
   const unused = (what) => `${what} is solved on the CPU, and makes no use of the ${backend} backend.`;
 
   available.each(Object.keys(FAMILIES))("trains as wasm does: %s", async (family) => {
@@ -66,7 +66,7 @@ describe.each(["native", "webgpu"])("%s", (backend) => {
   });
 });
 
-test.skipIf(LACKS.native || LACKS.webgpu)(
+test.skipIf(MISSING.native || MISSING.webgpu)(
   "one edge serves models from every backend, as accurate as wasm's",
   async () => {
     const lines = await backendsTrial(scratchFolder(), nightlyRows(120), { size: 6, epochs: 3 });
@@ -83,22 +83,22 @@ describe("the train verb", () => {
   }
   const outcome = (code, said) => ({ code, stderr: expect.stringMatching(said), written: code === 0 });
 
-  test.skipIf(LACKS.native)("names the backend and the device in its log", async () => {
+  test.skipIf(MISSING.native)("names the backend and the device in its log", async () => {
     expect(await train("native")).toEqual(outcome(0, /^Training on the native backend: CPU \(.+\), TensorFlow 2\.\d/));
   });
 
-  test.skipIf(LACKS.native)("refuses cuda with no GPU, where TensorFlow would use the CPU in silence", async () => {
+  test.skipIf(MISSING.native)("refuses cuda with no GPU, where TensorFlow would use the CPU in silence", async () => {
     expect(await train("cuda", { CUDA_VISIBLE_DEVICES: "-1" })).toEqual(outcome(2, /cuda backend found no usable GPU/));
   });
 
-  test.skipIf(LACKS.webgpu || process.platform !== "linux")("refuses webgpu with no driver", async () => {
+  test.skipIf(MISSING.webgpu || process.platform !== "linux")("refuses webgpu with no driver", async () => {
     const env = { VK_DRIVER_FILES: join(scratchFolder(), "absent.json") };
     expect(await train("webgpu", env)).toEqual(outcome(2, /webgpu backend found no GPU/));
   });
 });
 
 describe("doctor", () => {
-  test.skipIf(LACKS.native)("checks a backend and a store, and times the backend beside wasm", async () => {
+  test.skipIf(MISSING.native)("checks a backend and a store, and times the backend beside wasm", async () => {
     const store = scratchFolder();
     const { code, stdout } = await sentiglot(`doctor --backend native --store ${store} --benchmark --json`);
     const { backend, checks, stores, speeds } = JSON.parse(stdout);

@@ -3,17 +3,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { layersFigures } from "../bench/layers.ts";
-import { measureMemory } from "../bench/memory.ts";
-import { soak } from "../bench/soak.ts";
-import { LONGEST, readSentences } from "../bench/texts.ts";
-import { serveAndScore } from "../bench/whole-loop.ts";
-import { SENTIGLOT, succeed } from "./support/command.ts";
-import { writeGeneratedTask } from "./support/generated-task.ts";
-import { tinyModel } from "./support/models.ts";
-import { lacks } from "./support/programs.ts";
+import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { writeGeneratedTask } from "../harness/rows/generated-task.ts";
+import { LONGEST, readSentences } from "../harness/rows/texts.ts";
+import { layersFigures } from "./layers.ts";
+import { measureMemory } from "./memory.ts";
+import { soak } from "./soak.ts";
+import { serveAndScore } from "./whole-loop.ts";
 
-test.skipIf(lacks("minio"))(
+test.skipIf(missing("minio"))(
   "a trained model goes through MinIO to workerd, and is replaced under load",
   async () => {
     const folder = mkdtempSync(join(tmpdir(), "sentiglot-loop-"));

@@ -9,10 +9,10 @@ import { openStore } from "@sentiglot/ops/stores/open-store";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { scratchFile } from "./support/files.ts";
-import { lacks } from "./support/programs.ts";
-import { type S3Server, startMinio, startSeaweed } from "./support/s3-servers.ts";
-import { startWorkerd, type Workerd } from "./support/workerd.ts";
+import { scratchFile } from "../harness/host/files.ts";
+import { missing } from "../harness/host/programs.ts";
+import { type S3Server, startMinio, startSeaweed } from "../harness/servers/s3-servers.ts";
+import { startWorkerd, type Workerd } from "../harness/servers/workerd.ts";
 
 const ANY_SIZE = { maxBytes: 2 ** 25 };
 const bytesOf = (text) => new TextEncoder().encode(text);
@@ -27,7 +27,7 @@ async function listed(store, folder) {
 
 let workerd: Workerd;
 beforeAll(async () => {
-  workerd = await startWorkerd({ entry: "test/support/store-worker.ts", r2: true });
+  workerd = await startWorkerd({ entry: "harness/workers/store-worker.ts", r2: true });
 });
 afterAll(() => workerd?.stop());
 
@@ -172,7 +172,7 @@ describe("a folder", () => {
 describe("the R2 binding", () => conforms({ open: storeInWorkerd }));
 
 for (const [program, start] of Object.entries({ minio: startMinio, weed: startSeaweed })) {
-  describe.skipIf(lacks(program))(program, () => {
+  describe.skipIf(missing(program))(program, () => {
     let server: S3Server;
     beforeAll(async () => {
       server = await start();

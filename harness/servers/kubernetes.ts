@@ -4,8 +4,8 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { start, succeed } from "./command.ts";
-import { findProgram } from "./programs.ts";
+import { start, succeed } from "../host/command.ts";
+import { findProgram } from "../host/programs.ts";
 import { freePorts } from "./s3-servers.ts";
 
 export interface Cluster {

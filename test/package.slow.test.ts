@@ -16,11 +16,11 @@ import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { run, start, succeed } from "./support/command.ts";
-import { instructions } from "./support/dockerfile.ts";
-import { writeGeneratedTask } from "./support/generated-task.ts";
-import { findProgram, lacks } from "./support/programs.ts";
-import { classifyAt } from "./support/traffic.ts";
+import { run, start, succeed } from "../harness/host/command.ts";
+import { instructions } from "../harness/host/dockerfile.ts";
+import { findProgram, missing } from "../harness/host/programs.ts";
+import { writeGeneratedTask } from "../harness/rows/generated-task.ts";
+import { classifyAt } from "../harness/servers/traffic.ts";
 
 const INSTALL_MS = 900_000;
 const root = packageFile("");
@@ -106,7 +106,7 @@ describe("from npm pack", () => {
 
   test("it trains, predicts and serves", () => trainsPredictsAndServes(cwd), INSTALL_MS);
 
-  test.skipIf(lacks("tini"))("both images' entry runs it, as a user that is not root", async () => {
+  test.skipIf(missing("tini"))("both images' entry runs it, as a user that is not root", async () => {
     const entryOf = (stage) => ["ENTRYPOINT", "USER"].map((kind) => instructions(stage, kind).at(-1));
     const [entry, user] = entryOf("gpu");
     expect(entryOf("cpu")).toEqual([entry, user]);
@@ -203,7 +203,7 @@ describe("from npm pack", () => {
   });
 });
 
-test.skipIf(lacks("git"))(
+test.skipIf(missing("git"))(
   "from a git URL, it trains, predicts, serves and inits",
   async () => {
     const cwd = copyOfSource("repository");

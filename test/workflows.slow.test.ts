@@ -4,9 +4,9 @@ import { delimiter, join } from "node:path";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { succeed } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
-import { findProgram, lacks } from "./support/programs.ts";
+import { succeed } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
+import { findProgram, lacks } from "../harness/host/programs.ts";
 
 const cwd = packageFile("");
 

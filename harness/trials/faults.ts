@@ -5,9 +5,9 @@ import { publish, releaseStocked } from "@sentiglot/ops/releasing/publish";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey } from "@sentiglot/shared/store/keys";
 import { count } from "@sentiglot/trainer/evaluation/tables";
-import { refuse } from "../../test/support/fault-proxy.ts";
-import { tinyModel } from "../../test/support/models.ts";
-import type { Workerd } from "../../test/support/workerd.ts";
+import { tinyModel } from "../models/models.ts";
+import { refuse } from "../servers/fault-proxy.ts";
+import type { Workerd } from "../servers/workerd.ts";
 import { type Answer, ask, type Region, served, type Trial, until } from "./rig.ts";
 
 const NAME = "faults";

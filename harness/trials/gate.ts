@@ -7,7 +7,7 @@ import type { RunRecord } from "@sentiglot/ops/retraining/run-record";
 import { readSettings } from "@sentiglot/ops/retraining/settings";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
-import { flipLabels, type NightlyRow, shuffleLabels, writeNightlyTask } from "../../test/support/nightly-task.ts";
+import { flipLabels, type NightlyRow, shuffleLabels, writeNightlyTask } from "../rows/nightly-task.ts";
 import { type Rig, storesOf } from "./rig.ts";
 
 const HONEST_NIGHTS = 10;

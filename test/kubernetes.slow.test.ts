@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { SENTIGLOT, start, succeed } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
-import { type Cluster, startCluster } from "./support/kubernetes.ts";
-import { lacks } from "./support/programs.ts";
+import { SENTIGLOT, start, succeed } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
+import { lacks } from "../harness/host/programs.ts";
+import { type Cluster, startCluster } from "../harness/servers/kubernetes.ts";
 
 const manifests = packageFile("infra/kubernetes");
 const ROWS = Number(process.env.SHARDED_ROWS ?? 10_001);

@@ -9,10 +9,10 @@ import { openStore } from "@sentiglot/ops/stores/open-store";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { SILENT } from "@sentiglot/trainer/host/progress";
-import type { Exchange } from "../../test/support/fault-proxy.ts";
-import { memoryStore } from "../../test/support/memory-store.ts";
-import { NIGHTLY_MODELS, writeNightlyTask } from "../../test/support/nightly-task.ts";
-import { reviews } from "../../test/support/reviews.ts";
+import { NIGHTLY_MODELS, writeNightlyTask } from "../rows/nightly-task.ts";
+import { reviews } from "../rows/reviews.ts";
+import type { Exchange } from "../servers/fault-proxy.ts";
+import { memoryStore } from "../servers/memory-store.ts";
 import { orders, type Region, type Rig, served, storesOf, type Trial } from "./rig.ts";
 
 const SHORT_STAGES = [/^1 PUT .*fit-1.* #2/, /^2 PUT models.*safetensors/, /^2 PUT .*release/];

@@ -7,8 +7,8 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
-import { tinyModel } from "../../test/support/models.ts";
-import type { Workerd } from "../../test/support/workerd.ts";
+import { tinyModel } from "../models/models.ts";
+import type { Workerd } from "../servers/workerd.ts";
 import { ask, served, storesOf, type Trial, until } from "./rig.ts";
 
 const NAME = "regions";

@@ -5,9 +5,9 @@ import { createClient } from "@sentiglot/edge/client/index";
 import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { run, SENTIGLOT, start, succeed } from "./support/command.ts";
-import { findProgram, lacks } from "./support/programs.ts";
-import { type S3Server, startMinio } from "./support/s3-servers.ts";
+import { run, SENTIGLOT, start, succeed } from "../harness/host/command.ts";
+import { findProgram, lacks } from "../harness/host/programs.ts";
+import { type S3Server, startMinio } from "../harness/servers/s3-servers.ts";
 
 const STORE = "s3://sentiglot";
 

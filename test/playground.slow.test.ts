@@ -4,11 +4,11 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Hono } from "hono";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./support/browser.ts";
-import { succeed } from "./support/command.ts";
-import { listen } from "./support/listen.ts";
-import { tinyModel } from "./support/models.ts";
-import { lacks } from "./support/programs.ts";
+import { launchChromium } from "../harness/host/browser.ts";
+import { succeed } from "../harness/host/command.ts";
+import { listen } from "../harness/host/listen.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
 
 const MARKUP = '"><img src=x onerror=alert(1)></p><script>alert(2)</script> &amp;';
 const KEY = "a-key-for-this-test";
@@ -31,7 +31,7 @@ async function site() {
     .route("/closed", createApp({ ...options, keys: [{ id: "test", secret: KEY }] }));
 }
 
-describe.skipIf(lacks("chromium"))("the playground", () => {
+describe.skipIf(missing("chromium"))("the playground", () => {
   let browser: Awaited<ReturnType<typeof launchChromium>>;
   let server: Awaited<ReturnType<typeof listen>>;
   beforeAll(async () => {
@@ -163,7 +163,7 @@ describe.skipIf(lacks("chromium"))("the playground", () => {
     expect(await page.locator(".heat").first().textContent()).toBe("good");
   });
 
-  test.skipIf(lacks("curl"))(
+  test.skipIf(missing("curl"))(
     "it asks for a key where one is needed, and its curl command works without showing it",
     async () => {
       const { page, type } = await open({}, "/closed");

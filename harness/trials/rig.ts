@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
-import { type Running, SENTIGLOT, start } from "../../test/support/command.ts";
-import { type FaultProxy, startFaultProxy } from "../../test/support/fault-proxy.ts";
-import { type S3Server, startMinio, startSeaweed } from "../../test/support/s3-servers.ts";
-import { startWorkerd, type Workerd } from "../../test/support/workerd.ts";
+import { type Running, SENTIGLOT, start } from "../host/command.ts";
+import { type FaultProxy, startFaultProxy } from "../servers/fault-proxy.ts";
+import { type S3Server, startMinio, startSeaweed } from "../servers/s3-servers.ts";
+import { startWorkerd, type Workerd } from "../servers/workerd.ts";
 
 export interface Region {
   server: string;

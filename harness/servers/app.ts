@@ -6,7 +6,7 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { expect } from "vitest";
-import { tinyModel } from "./models.ts";
+import { tinyModel } from "../models/models.ts";
 
 export const SECRET = "a-secret-of-some-length";
 export const KEYS = [{ id: "backend", secret: SECRET }];

@@ -4,8 +4,8 @@ import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { unstable_readConfig as readConfig } from "wrangler";
-import { run } from "./support/command.ts";
-import { scratchFolder } from "./support/files.ts";
+import { run } from "../harness/host/command.ts";
+import { scratchFolder } from "../harness/host/files.ts";
 
 const config = packageFile("wrangler.toml");
 const regions = Object.keys(parse(readFileSync(config, "utf8")).env);

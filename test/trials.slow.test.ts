@@ -5,19 +5,19 @@ import { publish } from "@sentiglot/ops/releasing/publish";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { badFilesTrial } from "../bench/trials/bad-files.ts";
-import { faultsTrial } from "../bench/trials/faults.ts";
-import { gateTrial } from "../bench/trials/gate.ts";
-import { killsTrial } from "../bench/trials/kills.ts";
-import { publishersTrial } from "../bench/trials/publishers.ts";
-import { regionsTrial } from "../bench/trials/regions.ts";
-import { type Rig, startRig, storesOf } from "../bench/trials/rig.ts";
-import { refuse } from "./support/fault-proxy.ts";
-import { tinyModel } from "./support/models.ts";
-import { NIGHTLY_MODELS, nightlyRows } from "./support/nightly-task.ts";
-import { lacks } from "./support/programs.ts";
+import { missing } from "../harness/host/programs.ts";
+import { tinyModel } from "../harness/models/models.ts";
+import { NIGHTLY_MODELS, nightlyRows } from "../harness/rows/nightly-task.ts";
+import { refuse } from "../harness/servers/fault-proxy.ts";
+import { badFilesTrial } from "../harness/trials/bad-files.ts";
+import { faultsTrial } from "../harness/trials/faults.ts";
+import { gateTrial } from "../harness/trials/gate.ts";
+import { killsTrial } from "../harness/trials/kills.ts";
+import { publishersTrial } from "../harness/trials/publishers.ts";
+import { regionsTrial } from "../harness/trials/regions.ts";
+import { type Rig, startRig, storesOf } from "../harness/trials/rig.ts";
 
-describe.skipIf(lacks("minio") || lacks("weed"))("with workerd, MinIO and SeaweedFS", { timeout: 300_000 }, () => {
+describe.skipIf(missing("minio") || missing("weed"))("with workerd, MinIO and SeaweedFS", { timeout: 300_000 }, () => {
   let rig: Rig;
   beforeAll(async () => {
     rig = await startRig();

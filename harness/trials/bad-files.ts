@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { publish } from "@sentiglot/ops/releasing/publish";
-import { tinyModel } from "../../test/support/models.ts";
+import { tinyModel } from "../models/models.ts";
 import { storesOf, type Trial } from "./rig.ts";
 
 const NAME = "bad-files";
