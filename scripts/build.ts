@@ -18,7 +18,7 @@ const ENTRIES = {
   worker: "edge/worker.ts",
   client: "edge/client/index.ts",
   // Not named there: the Parquet reader starts this thread from a file beside its own.
-  "parquet-worker": "trainer/data/formats/parquet-worker.js",
+  "parquet-worker": "trainer/data/parquet-worker.js",
 };
 
 /**

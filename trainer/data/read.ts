@@ -1,6 +1,6 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import { type ColumnOptions, type Columns, findColumns, findVerdict } from "./columns.ts";
-import { readBatches } from "./formats/formats.ts";
+import { readBatches } from "./formats.ts";
 import { labelKey, tidyLabel } from "./labels.ts";
 import { languageTag } from "./languages.ts";
 import { fileName, lineError, quote, quoteAll } from "./messages.ts";

@@ -6,10 +6,10 @@ import { stat } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { type FileMetaData, parquetSchema, type RowGroup } from "hyparquet";
-import { type Bytes, bufferBytes } from "../bytes.ts";
-import { MAX_CELLS, MAX_UNPACKED_BYTES, MIB, mebibytes } from "../limits.ts";
-import { escapeControls } from "../messages.ts";
-import type { Batch } from "../values.ts";
+import { type Bytes, bufferBytes } from "./bytes.ts";
+import { MAX_CELLS, MAX_UNPACKED_BYTES, MIB, mebibytes } from "./limits.ts";
+import { escapeControls } from "./messages.ts";
+import type { Batch } from "./values.ts";
 
 /** Of CPU time, which a busy machine does not use up. A row group gets more by its size. */
 const STALL_SECONDS = 3;

@@ -1,7 +1,7 @@
 // Delimited text is parsed with relaxed rules for quotes. These checks catch where that would misread it.
 import type { InputError } from "@sentiglot/shared/core/errors";
-import { lineError } from "../messages.ts";
-import type { Cells } from "../values.ts";
+import { lineError } from "./messages.ts";
+import type { Cells } from "./values.ts";
 
 interface Layout {
   names: string[];

@@ -1,15 +1,15 @@
 // Tells a file's format, and hands it to the reader for it.
 import { extname } from "node:path";
 import { InputError } from "@sentiglot/shared/core/errors";
-import { openBytes } from "../bytes.ts";
-import { decode } from "../decode.ts";
-import { MAX_ROW_CHARACTERS } from "../limits.ts";
-import { peek } from "../peek.ts";
-import type { InputFormat, ReadOptions } from "../row.ts";
-import type { Batch } from "../values.ts";
+import { openBytes } from "./bytes.ts";
+import { decode } from "./decode.ts";
 import { looksDelimited, mayBeHeader, readDelimited } from "./delimited.ts";
 import { readJson, readJsonLines } from "./json.ts";
+import { MAX_ROW_CHARACTERS } from "./limits.ts";
 import { looksLikeFastText, readFastText, readLines, type Text } from "./lines.ts";
+import { peek } from "./peek.ts";
+import type { InputFormat, ReadOptions } from "./row.ts";
+import type { Batch } from "./values.ts";
 
 const TEXT_READERS: Record<InputFormat, (text: Text, options: ReadOptions) => AsyncIterable<Batch>> = {
   csv: readDelimited,

@@ -1,9 +1,9 @@
 // Finds the header of a table, which may stand below a title. Delimited text and workbooks share this.
 import { InputError } from "@sentiglot/shared/core/errors";
-import { type ColumnOptions, columnKey, isCompanionName, isTextName } from "../columns.ts";
-import { quote, quoteAll } from "../messages.ts";
-import type { ReadOptions } from "../row.ts";
-import { type Cells, isBlank } from "../values.ts";
+import { type ColumnOptions, columnKey, isCompanionName, isTextName } from "./columns.ts";
+import { quote, quoteAll } from "./messages.ts";
+import type { ReadOptions } from "./row.ts";
+import { type Cells, isBlank } from "./values.ts";
 
 /** How many rows that are not empty are searched for the header. */
 export const TOP_ROWS = 20;

@@ -1,11 +1,11 @@
 // JSON Lines, and JSON: a list of rows, an object that holds one such list, or objects one after another.
 import type { InputError } from "@sentiglot/shared/core/errors";
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
-import { type ColumnOptions, isTextName } from "../columns.ts";
-import { MAX_BUFFERED_BYTES, MAX_COLUMNS, mebibytes } from "../limits.ts";
-import { escapeControls, lineError, quote } from "../messages.ts";
-import { type Batch, isObject } from "../values.ts";
+import { type ColumnOptions, isTextName } from "./columns.ts";
+import { MAX_BUFFERED_BYTES, MAX_COLUMNS, mebibytes } from "./limits.ts";
 import { fenceRemedy, splitLines, type Text } from "./lines.ts";
+import { escapeControls, lineError, quote } from "./messages.ts";
+import { type Batch, isObject } from "./values.ts";
 
 interface Item {
   line: number;

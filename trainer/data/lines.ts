@@ -1,8 +1,8 @@
 // Formats with one row a line: plain text, and fastText's.
 import type { InputError } from "@sentiglot/shared/core/errors";
-import { MAX_ROW_CHARACTERS } from "../limits.ts";
-import { lineError } from "../messages.ts";
-import { type Batch, isBlank } from "../values.ts";
+import { MAX_ROW_CHARACTERS } from "./limits.ts";
+import { lineError } from "./messages.ts";
+import { type Batch, isBlank } from "./values.ts";
 
 /** A decoded file. */
 export interface Text {
