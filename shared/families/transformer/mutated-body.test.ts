@@ -83,7 +83,7 @@ it.each([-1, 53])("with a piece in row %d of 53 is refused", (value) => {
 
 it.each([
   [{ heads: 3 }, "3 heads do not split 32 units"],
-  [{ heads: 16 }, "16 heads do not split 32 units"],
+  [{ heads: 8 }, "8 heads do not split 32 units"],
   [{ positions: 515 }, "515 rows, not 34 to 514"],
   [{ inner: 4128 }, "4128 wide"],
 ])("with the sizes %o is refused", (sizes, message) => {

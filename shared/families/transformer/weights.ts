@@ -33,7 +33,7 @@ export function takeEncoder(tensors: StoredTensors, { layers, heads }: BodySetti
   if (tokens < POSITIONS.min || tokens > POSITIONS.max) {
     throw new InputError(`tensor positions has ${tokens} rows, not ${POSITIONS.min} to ${POSITIONS.max}`);
   }
-  if (size % (4 * heads) !== 0) throw new InputError(`${heads} heads do not split ${size} units into multiples of 4`);
+  if (size % (8 * heads) !== 0) throw new InputError(`${heads} heads do not split ${size} units into multiples of 8`);
 
   const floats = (name: string, length: number): Float32Array => takeTensor(tensors, name, "F32", [length]).data;
   const norm = (name: string): Norm<Float32Array> => ({

@@ -3,7 +3,7 @@
 // WASM's widest multiply is `i32x4.dot_i16x8_s`, of eight 16-bit lanes. Each lane here holds the weights of two
 // outputs, as 4096 × high + low, so one instruction does the work of two. The two sums come apart again because
 // each group of 32 inputs is rounded to integers so small that the low sum cannot leave its 12 bits.
-import { at, clamp, sumLanes } from "../wasm/simd.as";
+import { at, clamp, ROUNDING_SHIFT, sumLanes } from "../wasm/simd.as";
 
 @unmanaged
 export class Int4Dense {
@@ -35,8 +35,7 @@ function roundGroup(to: usize, x: usize): void {
   }
   const unit = sumLanes(magnitudes) * (1 / GROUP_TOTAL);
   const factor = f32x4.splat(1 / unit);
-  // Adding 1.5 × 2^23 leaves the rounded integer in a float's low bits.
-  const shift = f32x4.splat(12582912);
+  const shift = f32x4.splat(ROUNDING_SHIFT);
   let sums = i32x4.splat(0);
   for (let i: usize = 0; i < 64; i += 16) {
     const left = i32x4.sub(f32x4.add(f32x4.mul(v128.load(x + 2 * i), factor), shift), shift);

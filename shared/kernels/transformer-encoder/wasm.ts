@@ -75,9 +75,9 @@ export function denseBytes(tokens: number, inputs: number): number {
   return 1152 + roundUp(tokens, 2) * (128 + (72 * inputs) / TILE);
 }
 
-/** The scratch space of `selfAttention`: three matrices of a head, the totals and the scores. */
+/** The scratch space of `selfAttention`: a head's three packed matrices, and its scores. */
 export function attentionBytes(tokens: number, width: number): number {
-  return 4 * roundUp(tokens) * (3 * width + 1 + tokens);
+  return roundUp(tokens, 8) * (6 * width + 4 * roundUp(tokens));
 }
 
 /**
@@ -94,7 +94,8 @@ export function runEncoder<Result>(
   if (tokens < 1 || tokens > encoder.tokens) throw new Error(`${tokens} tokens do not fit ${encoder.tokens} positions`);
   const { kernels, wasm } = runtime();
   return withScratch((arena) => {
-    const [x, y, wide] = [size, size, Math.max(3 * size, inner)].map((width) => arena.allocate(4 * tokens * width));
+    const rows = roundUp(tokens);
+    const [x, y, wide] = [size, size, Math.max(3 * size, inner)].map((width) => arena.allocate(4 * rows * width));
     const scratch = arena.allocate(
       Math.max(denseBytes(tokens, Math.max(size, inner)), attentionBytes(tokens, size / heads)),
     );

@@ -1,6 +1,9 @@
 // Arithmetic on vectors of four floats. Sizes count floats; addresses are bytes.
 // A row need not be a multiple of four long: loads may run up to three floats past it, and stores never do.
 
+/** Adding 1.5 × 2^23 leaves the rounded integer in a float's low bits. */
+export const ROUNDING_SHIFT: f32 = 12582912;
+
 /** The address of float number `index` from `base`. */
 export function at(base: usize, index: i32): usize {
   return base + ((<usize>index) << 2);
