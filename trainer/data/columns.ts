@@ -1,28 +1,35 @@
 // Which column holds what.
 import { InputError } from "@sentiglot/shared/core/errors";
 import { quote, quoteAll } from "./messages.ts";
+import { columnKey, firstStep, suggestPaths } from "./paths.ts";
 import type { ReadOptions } from "./row.ts";
+import type { Batch } from "./values.ts";
+
+export interface LabelColumn {
+  at: number;
+  /** What is left to follow inside the cell. */
+  path: string;
+  /** For messages: the column's, or the whole path. */
+  name: string;
+}
 
 /** Positions among a file's columns. */
 export interface Columns {
   text?: number;
   translation?: number;
-  label?: number;
+  label?: LabelColumn;
+  /** The column `labels`, for a row that has nothing in the column `label`. */
+  labels?: LabelColumn;
+  /** A column for each label. */
+  labelEach?: (LabelColumn & { label: string })[];
   lang?: number;
   domain?: number;
 }
 
-export interface ColumnOptions extends Pick<ReadOptions, "textColumn" | "labelColumn"> {
+export interface ColumnOptions
+  extends Pick<ReadOptions, "textColumn" | "labelColumn" | "labelColumns" | "labelSeparator"> {
   /** Looks for no label column, so that none can be ambiguous or broken. */
   ignoreLabels?: boolean;
-}
-
-/** Equal for `Review Text`, `review_text` and `reviewText`. */
-export function columnKey(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_.\-\u200b]/g, "");
 }
 
 const keys = (names: string): Set<string> => new Set(names.split(" ").map(columnKey));
@@ -41,14 +48,21 @@ const LABEL_NAMES = keys(
 const LANG_NAMES = ["lang", "language", "languagecode", "locale"];
 const OTHER_NAMES = new Set(["id", "domain", "date", ...LANG_NAMES]);
 
+/** Whether the column is the one that an option names, or the start of its path. */
+function leadsTo(name: string, path: string | undefined): boolean {
+  return path !== undefined && firstStep([name], path) !== undefined;
+}
+
 export function isTextName(name: string, { textColumn }: ColumnOptions): boolean {
-  return textColumn === undefined ? TEXT_NAMES.has(columnKey(name)) : columnKey(name) === columnKey(textColumn);
+  return textColumn === undefined ? TEXT_NAMES.has(columnKey(name)) : leadsTo(name, textColumn);
 }
 
 /** Whether it names a usual column other than the text's, which marks its row as a header. */
-export function isCompanionName(name: string, { labelColumn }: ColumnOptions): boolean {
+export function isCompanionName(name: string, { labelColumn, labelColumns = [] }: ColumnOptions): boolean {
   const key = columnKey(name);
-  return LABEL_NAMES.has(key) || OTHER_NAMES.has(key) || (labelColumn !== undefined && key === columnKey(labelColumn));
+  return (
+    LABEL_NAMES.has(key) || OTHER_NAMES.has(key) || [labelColumn, ...labelColumns].some((path) => leadsTo(name, path))
+  );
 }
 
 /** The column `answer` beside a label, where someone was asked whether the label is right. */
@@ -59,39 +73,73 @@ export function findVerdict(names: string[], { textColumn, labelColumn }: Column
   return asked && !chosen ? names.map(columnKey).indexOf("answer") : -1;
 }
 
-/** Gives the columns their meanings. `where` opens the message if the text's is missing, or one is ambiguous. */
-export function findColumns(names: string[], options: ColumnOptions, where: string): Columns {
-  const nameKeys = names.map(columnKey);
+/** Gives the columns their meanings. `file` opens the message if the text's is missing, or one is ambiguous. */
+export function findColumns({ names, rows }: Batch, options: ColumnOptions, file: string): Columns {
+  const { textColumn, labelColumn, labelColumns, labelSeparator } = options;
+  // Beside the text `comments.text`, the column `comments.label` is a label's.
+  const nameKeys = names.map((name) => {
+    const dot = name.lastIndexOf(".");
+    return columnKey(dot > 0 && leadsTo(name.slice(0, dot), textColumn) ? name.slice(dot + 1) : name);
+  });
   const positions = (test: (key: string, position: number) => boolean): number[] =>
     nameKeys.flatMap((key, position) => (test(key, position) ? [position] : []));
+  const called = (name: string): number[] => positions((key) => key === name);
+  const refuse = (cause: string): never => {
+    throw new InputError(`${file}, line ${rows[0].line}: ${cause}${suggestPaths(names, rows)}`);
+  };
 
-  function choose(role: "text" | "label", usual: Set<string>, chosen?: string, taken?: number): number | undefined {
-    const preferences =
-      chosen === undefined
-        ? [positions((key) => key === role), positions((key) => usual.has(key))]
-        : [positions((_, at) => names[at] === chosen), positions((key) => key === columnKey(chosen))];
+  function only(role: string, preferences: number[][], taken?: number): number | undefined {
     const found = preferences.map((list) => list.filter((at) => at !== taken)).find((list) => list.length) ?? [];
-    if (found.length > 1) {
-      const candidates = found.map((at) => names[at]);
-      const remedy = new Set(candidates).size > 1 ? `Choose with --${role}-column` : "Rename all but one";
-      throw new InputError(`${where}: the ${role} could be in any of ${quoteAll(candidates)}. ${remedy}`);
-    }
-    if (found.length === 0 && chosen !== undefined) {
-      throw new InputError(`${where}: --${role}-column ${quote(chosen)} is none of the columns ${quoteAll(names)}`);
-    }
-    return found[0];
+    if (found.length < 2) return found[0];
+    const candidates = found.map((at) => names[at]);
+    const remedy = new Set(candidates).size > 1 ? `Choose with --${role}-column` : "Rename all but one";
+    throw new InputError(`${file}: the ${role} could be in any of ${quoteAll(candidates)}. ${remedy}`);
   }
 
-  const text = choose("text", TEXT_NAMES, options.textColumn);
-  const [translation] = options.textColumn === undefined ? positions((key) => key === "translation") : [];
-  if (text === undefined && translation === undefined) {
-    throw new InputError(`${where}: no text column among ${quoteAll(names)}. Name it with --text-column`);
+  function chosen(role: string, option: string, name: string, taken?: number): LabelColumn {
+    const step = firstStep(names, name);
+    const own = [
+      positions((_, at) => names[at] === name),
+      positions((_, at) => columnKey(names[at]) === columnKey(name)),
+    ];
+    const at = only(role, [...own, positions((_, at) => names[at] === step?.name)], taken);
+    if (at === undefined) return refuse(`${option} ${quote(name)} is none of the columns ${quoteAll(names)}`);
+    return own[1].includes(at) ? { at, path: "", name: names[at] } : { at, path: step?.rest ?? "", name };
   }
+
+  const text =
+    textColumn === undefined
+      ? only("text", [called("text"), positions((key) => TEXT_NAMES.has(key))])
+      : chosen("text", "--text-column", textColumn).at;
+  const [translation] = textColumn === undefined ? called("translation") : [];
+  if (text === undefined && translation === undefined) {
+    refuse(`no text column among ${quoteAll(names)}. Name it with --text-column`);
+  }
+
+  function findLabels(): Columns {
+    if (labelColumns && (labelColumn ?? labelSeparator) !== undefined) {
+      throw new InputError("--label-columns goes with neither --label-column nor --label-separator. Leave one out");
+    }
+    if (labelColumn !== undefined) return { label: chosen("label", "--label-column", labelColumn, text) };
+    if (labelColumns) {
+      const each = labelColumns.map((name) => chosen("label", "--label-columns", name, text));
+      const labelOf = ({ path, name }: LabelColumn): string =>
+        path || leadsTo(name.replace(/\.[^.]*$/, ""), textColumn) ? name.replace(/.*\./, "") : name;
+      return { labelEach: each.map((column) => ({ ...column, label: labelOf(column) })) };
+    }
+    const at = only("label", [called("label"), called("labels"), positions((key) => LABEL_NAMES.has(key))], text);
+    const column = (at?: number): LabelColumn | undefined =>
+      at === undefined ? undefined : { at, path: "", name: names[at] };
+    return { label: column(at), labels: column(called("labels").find((other) => other !== at && other !== text)) };
+  }
+
+  const innermost = (list: number[]): number | undefined =>
+    list.toSorted((a, b) => names[b].split(".").length - names[a].split(".").length)[0];
   return {
     text,
     translation,
-    label: options.ignoreLabels ? undefined : choose("label", LABEL_NAMES, options.labelColumn, text),
-    lang: LANG_NAMES.flatMap((name) => positions((key) => key === name))[0],
-    domain: positions((key) => key === "domain")[0],
+    ...(options.ignoreLabels ? {} : findLabels()),
+    lang: innermost(LANG_NAMES.flatMap(called)),
+    domain: innermost(called("domain")),
   };
 }

@@ -2,11 +2,12 @@
 import { finished } from "node:stream/promises";
 import { type CsvError, type Info, type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
-import { columnKey, isCompanionName, isTextName } from "./columns.ts";
+import { isCompanionName, isTextName } from "./columns.ts";
 import { bestHeader, byPosition, dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 import { MAX_COLUMNS, MAX_ROW_CHARACTERS } from "./limits.ts";
 import { fenceRemedy, rowTooLong, type Text } from "./lines.ts";
 import { lineError } from "./messages.ts";
+import { columnKey } from "./paths.ts";
 import { checkQuotes, openQuote, unpadded } from "./quotes.ts";
 import type { ReadOptions } from "./row.ts";
 import { type Batch, type Cells, isBlank } from "./values.ts";

@@ -1,7 +1,8 @@
 // Finds the header of a table, which may stand below a title. Delimited text and workbooks share this.
 import { InputError } from "@sentiglot/shared/core/errors";
-import { type ColumnOptions, columnKey, isCompanionName, isTextName } from "./columns.ts";
+import { type ColumnOptions, isCompanionName, isTextName } from "./columns.ts";
 import { quote, quoteAll } from "./messages.ts";
+import { columnKey, suggestPaths } from "./paths.ts";
 import type { ReadOptions } from "./row.ts";
 import { type Cells, isBlank } from "./values.ts";
 
@@ -65,7 +66,11 @@ export function noHeader(where: string, rows: Cells[], { textColumn }: ColumnOpt
     textColumn === undefined
       ? `no text column among ${quoteAll(filled(values))}. Name it with --text-column`
       : `--text-column ${quote(textColumn)} is none of the columns ${quoteAll(filled(values))}. Name one of them`;
-  return new InputError(`${where}, line ${line}: ${cause}, or give its position if there is no header${more}`);
+  const paths = suggestPaths(
+    values.map(String),
+    rows.filter((row) => row.line > line),
+  );
+  return new InputError(`${where}, line ${line}: ${cause}, or give its position if there is no header${more}${paths}`);
 }
 
 /**

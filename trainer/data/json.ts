@@ -2,10 +2,10 @@
 import type { InputError } from "@sentiglot/shared/core/errors";
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { type ColumnOptions, isTextName } from "./columns.ts";
-import { MAX_BUFFERED_BYTES, MAX_COLUMNS, mebibytes } from "./limits.ts";
+import { MAX_BUFFERED_BYTES, mebibytes } from "./limits.ts";
 import { fenceRemedy, splitLines, type Text } from "./lines.ts";
 import { escapeControls, lineError, quote } from "./messages.ts";
-import { type Batch, isObject } from "./values.ts";
+import { type Batch, isObject, lineUp, type NamedRow } from "./values.ts";
 
 interface Item {
   line: number;
@@ -68,7 +68,7 @@ export async function* readJson({ file, chunks }: Text, options: ColumnOptions):
       const cause = `one value is larger than the limit of ${mebibytes(MAX_BUFFERED_BYTES)}`;
       throw lineError(file, parser.line(), `${cause}. Save the rows as JSON Lines, or as a bare list`);
     }
-    yield toBatch(items.flatMap(unwrap));
+    yield { ...toBatch(items.flatMap(unwrap)), lineOf: parser.lineOf };
   }
   yield toBatch(orRefuse(parser.end, "Is the file cut short?"));
 }
@@ -119,31 +119,28 @@ function itemParser(): ItemParser {
   };
 }
 
-/** The rows of `{"data": [{…}, {…}]}`. */
+/** The rows of `{"data": [{"text": …}, {"text": …}]}`. Other lists are left for a path to reach. */
 function heldRows({ value, top }: Item, options: ColumnOptions): object[] | undefined {
   if (!top || !isObject(value)) return undefined;
-  if (Object.entries(value).some(([name, held]) => !Array.isArray(held) && isTextName(name, options))) return undefined;
-  const lists = Object.values(value).filter((held) => Array.isArray(held) && held.length && held.every(isObject));
-  return lists.length === 1 && !("translation" in value) ? (lists[0] as object[]) : undefined;
+  const holdsText = (name: string): boolean => name === "translation" || isTextName(name, options);
+  const isPath = options.textColumn?.includes(".");
+  if (Object.entries(value).some(([name, held]) => (isPath || !Array.isArray(held)) && holdsText(name)))
+    return undefined;
+  const lists = Object.values(value).filter(
+    (held): held is object[] => Array.isArray(held) && held.length > 0 && held.every(isObject),
+  );
+  return lists.length === 1 && lists[0].some((row) => Object.keys(row).some(holdsText)) ? lists[0] : undefined;
 }
 
-/** Lines objects up under the keys seen so far. A bare string is a text. */
+/** A bare string is a text. */
 function batcher(file: string, { textColumn = "text" }: ColumnOptions): (items: Item[]) => Batch {
-  const positions = new Map<string, number>();
-  return (items) => {
-    const rows = items.map(({ line, value }) => {
-      const object = typeof value === "string" ? { [textColumn]: value } : (value ?? {});
-      if (!isObject(object)) throw lineError(file, line, 'a row must be an object, such as {"text": "…"}');
-      const values: unknown[] = [];
-      for (const name of Object.keys(object)) {
-        if (!positions.has(name)) positions.set(name, positions.size);
-        values[positions.get(name) as number] = object[name];
-      }
-      if (positions.size > MAX_COLUMNS) throw lineError(file, line, `more than ${MAX_COLUMNS} different keys`);
-      return { line, values };
-    });
-    return { names: [...positions.keys()], rows };
+  const toBatch = lineUp(file);
+  const named = ({ line, value }: Item): NamedRow => {
+    const cells = typeof value === "string" ? { [textColumn]: value } : (value ?? {});
+    if (!isObject(cells)) throw lineError(file, line, 'a row must be an object, such as {"text": "…"}');
+    return { line, cells };
   };
+  return (items) => toBatch(items.map(named));
 }
 
 function notJson(file: string, line: number, text: string, error: unknown, remedy: string): InputError {

@@ -25,12 +25,31 @@ export function labelKey(label: string): string {
  * Rewrites, in place, labels that differ only in case or spaces to one spelling: that in `known` (the labels of a
  * model), else the commonest. Give it the rows of all files at once.
  */
-export function unifyLabels(rows: Pick<Row, "label">[], known: string[] = []): void {
+export function unifyLabels(rows: Pick<Row, "label" | "labels">[], known: string[] = []): void {
   const counts = new Map<string, number>();
-  for (const { label } of rows) if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
+  for (const { label, labels = {} } of rows) {
+    for (const name of label === undefined ? Object.keys(labels) : [label])
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
   // A tie goes to lower case, so that the order of rows does not matter.
   const rarestFirst = [...counts].sort(([a, m], [b, n]) => m - n || (a < b ? -1 : 1)).map(([label]) => label);
   const byKey = new Map([...rarestFirst, ...known].map((label) => [labelKey(label), label]));
   const spellings = new Map(rarestFirst.map((label) => [label, byKey.get(labelKey(label))]));
-  for (const row of rows) if (row.label !== undefined) row.label = spellings.get(row.label);
+  for (const row of rows) {
+    if (row.label !== undefined) row.label = spellings.get(row.label);
+    else if (row.labels) row.labels = mergedShares(Object.entries(row.labels), (label) => spellings.get(label));
+  }
+}
+
+/** Labels that get one name keep their highest share, and those that get none are left out. */
+export function mergedShares(
+  shares: [string, number][],
+  rename: (label: string) => string | undefined,
+): Record<string, number> {
+  const merged = new Map<string, number>();
+  for (const [label, share] of shares) {
+    const name = rename(label);
+    if (name !== undefined) merged.set(name, Math.max(share, merged.get(name) ?? 0));
+  }
+  return Object.fromEntries(merged);
 }

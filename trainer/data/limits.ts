@@ -5,6 +5,9 @@ export const MIB = 2 ** 20;
 export const MAX_ROW_CHARACTERS = MIB;
 export const MAX_COLUMNS = 16_384;
 
+/** How many rows may be held back, until one shows how they are to be read. */
+export const LOOKAHEAD_ROWS = 100_000;
+
 /** Gzip may expand to `FREE_EXPANSION_BYTES` whatever its size, and past that by `MAX_EXPANSION`. Text does by about 3. */
 export const FREE_EXPANSION_BYTES = 16 * MIB;
 export const MAX_EXPANSION = 200;

@@ -64,7 +64,7 @@ export async function* readFastText(source: Text): AsyncGenerator<Batch> {
   for await (const lines of splitLines(source)) {
     const rows = lines.map(({ line, text }) => {
       const labels = [...new Set(Array.from(text.matchAll(FASTTEXT_LABEL), ([, label]) => label))];
-      return { line, values: [text.replace(FASTTEXT_LABEL, "").trim(), labels.length > 1 ? labels : labels[0]] };
+      return { line, values: [text.replace(FASTTEXT_LABEL, "").trim(), labels.length ? labels : undefined] };
     });
     yield { names, rows };
   }

@@ -362,7 +362,6 @@ describe("a refusal names the file, the line and the remedy", () => {
     ["a.jsonl", '{"text":"a"}\n{"Text":"b"}', /any of "text", "Text"/],
     ["a.jsonl", `${'{"text":"a","tag":"b"}\n'.repeat(9000)}{"text":"a","label":"b"}`, /any of "tag", "label"/],
     ["a.jsonl", '{"translation":{"en":["a"]}}', /line 1: a translation must be texts by language/],
-    ["a.txt", "__label__a fine\n__label__a __label__b both", /line 2: "a", "b" are several labels/],
     ["a.csv", "", /^a.csv: has no rows/],
     ["a.csv", "text,label\n", /has no rows/],
     ["a.csv", "text,stars\na,3", /every row was skipped \(--map has no label for "3"\)/, { map: { 1: "bad" } }],

@@ -10,6 +10,10 @@ export interface Row {
   translation?: Record<string, string>;
   /** Absent in an unlabelled row. Its letter case is the file's: compare by `labelKey`, or call `unifyLabels`. */
   label?: string;
+  /** In place of `label`, in a file with several labels a row: each label that is known, from 0 to 1. */
+  labels?: Record<string, number>;
+  /** Whether a label that `labels` does not name is 0, as in a list. Otherwise it is unknown, as in a map. */
+  othersAbsent?: boolean;
   lang?: string;
   domain?: string;
 }
@@ -26,9 +30,13 @@ export const INPUT_FORMATS = ["csv", "unquoted-tsv", "json", "jsonl", "fasttext"
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
 export const readOptions = z.strictObject({
-  /** A column's name or, for a table without a header, its position from 1. */
+  /** A column's name, a dotted path such as `data.text` or, for a table without a header, its position from 1. */
   textColumn: z.string().optional(),
   labelColumn: z.string().optional(),
+  /** What stands between the labels of one cell, such as `;`. */
+  labelSeparator: z.string().min(1).optional(),
+  /** A column for each label, which holds 0, 1 or a share. */
+  labelColumns: z.array(z.string()).min(1).optional(),
   /** A WHATWG encoding label, such as `windows-1252` or `utf-16le`. The default is UTF-8. */
   encoding: z.string().optional(),
   inputFormat: z.enum(INPUT_FORMATS).optional(),

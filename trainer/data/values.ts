@@ -1,10 +1,18 @@
 // Cells, whatever type their format gave them.
+import { MAX_COLUMNS } from "./limits.ts";
+import { lineError } from "./messages.ts";
 
 /** A row as its format holds it, before any column has a meaning. */
 export interface Cells {
   line: number;
   /** In the order of the batch's `names`. */
   values: unknown[];
+  /** In one of several rows that a list made: how the names of its own columns start. It shares the others. */
+  ownPrefix?: string;
+}
+
+export interface NamedRow extends Omit<Cells, "values"> {
+  cells: Record<string, unknown>;
 }
 
 /** Every format yields these. Rows come some at a time, since a turn of the event loop for each would be slow. */
@@ -12,6 +20,8 @@ export interface Batch {
   /** The columns so far. In JSON, a later batch may add to them. */
   names: string[];
   rows: Cells[];
+  /** Where an object inside a row began, in a format that knows. */
+  lineOf?(value: object): number | undefined;
 }
 
 /** What a spreadsheet or a data frame writes where it has lost a value. */
@@ -56,6 +66,23 @@ export function namedCells(names: string[], values: unknown[]): Record<string, u
   const cells = new Map<string, unknown>();
   names.forEach((name, at) => void cells.set(freeName(name, cells), values[at]));
   return Object.fromEntries(cells);
+}
+
+/** Lines objects up under the keys seen so far. */
+export function lineUp(file: string): (rows: NamedRow[]) => Batch {
+  const positions = new Map<string, number>();
+  return (named) => {
+    const rows = named.map(({ line, cells, ownPrefix }) => {
+      const values: unknown[] = [];
+      for (const name of Object.keys(cells)) {
+        if (!positions.has(name)) positions.set(name, positions.size);
+        values[positions.get(name) as number] = cells[name];
+      }
+      if (positions.size > MAX_COLUMNS) throw lineError(file, line, `more than ${MAX_COLUMNS} different keys`);
+      return { line, values, ownPrefix };
+    });
+    return { names: [...positions.keys()], rows };
+  };
 }
 
 /** `name`, or else `name_2`, `name_3`, … */

@@ -3,10 +3,10 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import { unzipSync } from "fflate";
 import readExcelFile from "read-excel-file/universal";
 import { type Bytes, bufferBytes } from "./bytes.ts";
-import { columnKey } from "./columns.ts";
 import { dataRowTest, filled, findHeader, type Header, noHeader, TOP_ROWS } from "./header.ts";
 import { MAX_CELLS, MAX_UNPACKED_BYTES, mebibytes } from "./limits.ts";
 import { escapeControls, quote, quoteAll } from "./messages.ts";
+import { columnKey } from "./paths.ts";
 import type { ReadOptions } from "./row.ts";
 import { type Batch, type Cells, isBlank } from "./values.ts";
 

@@ -271,6 +271,11 @@ describe("a chat server", () => {
   });
 });
 
+test.each([[[["a", "b"], []]], [[{ a: 1 }, { b: 0.5 }]]])("several labels are kept as %j", async (forms) => {
+  const { run } = project(forms.map((labels) => ({ text: "t", labels })));
+  expect((await run(await translationServer())).map(({ labels }) => labels)).toEqual(forms);
+});
+
 test("bad input is refused before the server is asked", async () => {
   const server = await translationServer();
   const { run, input } = project(numbered(1));

@@ -121,6 +121,7 @@ function refusals(cause: string, count: number): string {
 async function* parallelLines(planned: Planned[], { translations }: Journal, to: string): AsyncGenerator<string> {
   for (const { row, sides, job } of planned) {
     const translation = job ? { ...sides, [to]: translations.get(job.key) } : sides;
-    yield `${JSON.stringify({ translation, label: row.label, domain: row.domain })}\n`;
+    const labels = row.labels && row.othersAbsent ? Object.keys(row.labels) : row.labels;
+    yield `${JSON.stringify({ translation, label: row.label, labels, domain: row.domain })}\n`;
   }
 }
