@@ -1,8 +1,9 @@
 // The autoencoder paper's section 4.6: 5-fold cross-validation on target-language labels, beside the source's.
 // One learner serves every fold, so the encoders are trained once and only the SVM is fitted again.
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
+import { highest } from "@sentiglot/shared/objectives/objective";
 import { startTrainingBackend } from "@sentiglot/trainer/backends/training";
-import { argMax, type Example } from "@sentiglot/trainer/corpus/examples";
+import type { Example } from "@sentiglot/trainer/corpus/examples";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { calibratedFile } from "@sentiglot/trainer/pipeline/finish";
@@ -34,7 +35,7 @@ const folds = corpus.evaluation.map(({ examples }) => examples);
 /** Through the int8 file and the served path. */
 async function accuracyOn(test: Example[], examples: Example[]): Promise<number> {
   const { classify, dispose } = openClassifier(calibratedFile(await plan.learner.fit(examples, [], "fold"), plan));
-  const right = test.map(({ sides, target }) => Number(classify(sides[0]).label === corpus.labels[argMax(target)]));
+  const right = test.map(({ sides, target }) => Number(classify(sides[0]).label === corpus.labels[highest(target)]));
   dispose();
   return mean(right);
 }

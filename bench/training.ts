@@ -1,7 +1,7 @@
 // Whole training steps: against PyTorch, and on two threads against one.
 
+import { highest } from "@sentiglot/shared/objectives/objective";
 import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
-import { argMax } from "@sentiglot/trainer/corpus/examples";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { attentionWorkload, type Workload } from "@sentiglot/trainer/pipeline/benchmark";
 import { TSX } from "../harness/host/command.ts";
@@ -17,7 +17,7 @@ const WARM_UP = 48;
 function asJson({ batches, ...sizes }: Workload): string {
   const plain = batches.map((items) => ({
     rows: items.map(({ documents }) => [...(documents[0]?.rows ?? [])]),
-    labels: items.map(({ target }) => argMax(target)),
+    labels: items.map(({ target }) => highest(target)),
   }));
   return `${JSON.stringify({ ...sizes, batches: plain })}\n`;
 }

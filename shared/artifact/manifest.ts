@@ -1,7 +1,11 @@
 import * as z from "zod";
+import { OBJECTIVE_NAMES, type ObjectiveName } from "../objectives/objective.ts";
 import { tokenizerSettings } from "../text/tokenizers.ts";
 
-export const MODEL_FORMAT = 1;
+/** The lowest format that can hold a model. A reader of format 1 would take independent labels for exclusive ones. */
+export function formatFor(objective: ObjectiveName): 1 | 2 {
+  return objective === "exclusive" ? 1 : 2;
+}
 
 /** One point of a learning curve. `validation` is accuracy on held-out rows, where the stage has any. */
 export const curvePoint = z.object({
@@ -34,32 +38,42 @@ export const screeningSettings = z.strictObject({
 });
 export type ScreeningSettings = z.infer<typeof screeningSettings>;
 
-export const manifestSchema = z.object({
-  format: z.literal(MODEL_FORMAT, { error: `this release reads format ${MODEL_FORMAT} only; upgrade Sentiglot` }),
-  family: z.string(),
-  /** Sizes and switches, which the family checks against its own schema. */
-  settings: z.record(z.string(), z.unknown()),
-  labels: z
-    .array(z.string().min(1))
-    .min(2)
-    .refine((labels) => new Set(labels).size === labels.length, "labels repeat"),
-  languages: z.array(z.string()),
-  tokenizer: tokenizerSettings,
-  /** Not among `settings`, whose schema is strict: an edge that does not know this key must still load the file. */
-  screening: screeningSettings.optional(),
-  calibration: z.object({
-    /** Each head's logits are divided by its temperature, which is 1 if it has none. */
-    temperatures: z.record(z.string(), z.number().min(1e-3).max(1e3)),
-    /** A text is `uncertain` when the model knows less than this share of its words. */
-    minCoverage: z.number().min(0).max(1),
-  }),
-  /** Figures measured when the file was made: the set of rows, then the measure. */
-  scores: z.record(z.string(), z.record(z.string(), z.number())),
-  provenance: z.object({
-    recipe: z.record(z.string(), z.unknown()),
-    seed: z.int(),
-    data: z.array(z.object({ file: z.string(), sha256: z.string(), rows: z.int() })),
-    curves: z.array(curvePoint),
-  }),
-});
+export const manifestSchema = z
+  .object({
+    format: z.literal([1, 2], { error: "this release reads formats 1 and 2 only; upgrade Sentiglot" }),
+    family: z.string(),
+    /** Sizes and switches, which the family checks against its own schema. */
+    settings: z.record(z.string(), z.unknown()),
+    labels: z
+      .array(z.string().min(1))
+      .min(2)
+      .refine((labels) => new Set(labels).size === labels.length, "labels repeat"),
+    /** `exclusive` if absent. */
+    objective: z.enum(OBJECTIVE_NAMES).optional(),
+    languages: z.array(z.string()),
+    tokenizer: tokenizerSettings,
+    /** Not among `settings`, whose schema is strict: an edge that does not know this key must still load the file. */
+    screening: screeningSettings.optional(),
+    calibration: z.object({
+      /** Each head's logits are divided by its temperature, which is 1 if it has none. */
+      temperatures: z.record(z.string(), z.number().min(1e-3).max(1e3)),
+      /** For independent labels, in their order: the least score at which a text gets each. 0.5 if absent. */
+      thresholds: z.array(z.number().min(0).max(1)).optional(),
+      /** A text is `uncertain` when the model knows less than this share of its words. */
+      minCoverage: z.number().min(0).max(1),
+    }),
+    /** Figures measured when the file was made: the set of rows, then the measure. */
+    scores: z.record(z.string(), z.record(z.string(), z.number())),
+    provenance: z.object({
+      recipe: z.record(z.string(), z.unknown()),
+      seed: z.int(),
+      data: z.array(z.object({ file: z.string(), sha256: z.string(), rows: z.int() })),
+      curves: z.array(curvePoint),
+    }),
+  })
+  .refine(({ format, objective = "exclusive" }) => format >= formatFor(objective), "its objective needs a later format")
+  .refine(
+    ({ labels, calibration: { thresholds = labels } }) => thresholds.length === labels.length,
+    "each label needs one threshold",
+  );
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -5,7 +5,8 @@ import { type ModelFile, modelVersion, readModelFile, verifyChecksum } from "../
 import { InputError } from "../core/errors.ts";
 import { loadNetwork } from "../families/families.ts";
 import type { Cue, Network, Reading, View } from "../families/network/network.ts";
-import { softmax } from "../objectives/softmax.ts";
+import { highest } from "../objectives/objective.ts";
+import { servedObjective } from "../objectives/objectives.ts";
 import { findAsides, hidesWords } from "../text/hidden.ts";
 import { isUnlisted, primaryLanguage } from "../text/language.ts";
 import { loadTokenizer } from "../text/tokenizers.ts";
@@ -22,7 +23,10 @@ export interface TextInput {
 }
 
 export const classificationSchema = z.object({
+  /** The label with the highest score. */
   label: z.string(),
+  /** Only from a model with independent labels: those at or over their thresholds, best first. There may be none. */
+  labels: z.array(z.string()).optional(),
   scores: z.record(z.string(), z.number()),
   uncertain: z.boolean(),
   explanation: explanationSchema.optional(),
@@ -76,6 +80,7 @@ export function openClassifier(file: ModelFile, version = "unsaved"): Classifier
 /** Apart from `loadClassifier`, so that these closures do not hold on to the file's bytes. */
 function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer, network: Network): Classifier {
   const { labels, languages, calibration } = manifest;
+  const objective = servedObjective(manifest);
   const temperatures = new Map(Object.entries(calibration.temperatures));
   // Copying it is quick, and keeps a label such as `__proto__` an ordinary key.
   const noScores = Object.fromEntries(labels.map((label) => [label, Number.NaN]));
@@ -101,16 +106,12 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
   function score(reading: Reading, options: ClassifyOptions = {}): Classification {
     if (disposed) throw new Error(`model ${version} was disposed`);
     const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false);
-    const probabilities = softmax(logits, temperatures.get(head));
-    if (Number.isNaN(probabilities[0])) throw new Error(`model ${version} gave a score that is not a number`);
+    const probabilities = objective.activate(logits, temperatures.get(head));
+    if (probabilities.some(Number.isNaN)) throw new Error(`model ${version} gave a score that is not a number`);
     const scores = { ...noScores };
-    let best = 0;
-    for (let i = 0; i < labels.length; i++) {
-      scores[labels[i]] = probabilities[i];
-      if (probabilities[i] > probabilities[best]) best = i;
-    }
+    for (let i = 0; i < labels.length; i++) scores[labels[i]] = probabilities[i];
     const result: Classification = {
-      label: labels[best],
+      label: labels[highest(probabilities)],
       scores,
       uncertain:
         coverage === 0 ||
@@ -118,6 +119,9 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
         isUnlisted(languages, reading.lang) ||
         (reading.views?.some((view) => hasUnreadableWord(view.tokens)) ?? false),
     };
+    if (objective.name === "independent") {
+      result.labels = objective.decide(probabilities, calibration.thresholds).map((label) => labels[label]);
+    }
     if (weights) result.explanation = explain(weighed ?? reading.tokens, weights);
     return result;
   }

@@ -3,8 +3,10 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import type { Random } from "@sentiglot/shared/core/random";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { unifyLabels } from "../data/labels.ts";
-import { fileName, quote } from "../data/messages.ts";
-import { type Example, languagesOf, NO_LANGUAGE, oneHot, type Side, sameText } from "./examples.ts";
+import { fileName, lineError, quote } from "../data/messages.ts";
+import { isLabelled, type Labelling, namedLabels, type Objective } from "../objectives/objective.ts";
+import { type Example, languagesOf, NO_LANGUAGE, type Side, sameText } from "./examples.ts";
+import { chooseLabels, chooseObjective, noLabelsError } from "./label-set.ts";
 import type { DataRecipe, DataSource } from "./recipe.ts";
 import { loadSource, type SourceOptions, type SourceRow } from "./sources.ts";
 import { holdOut } from "./splits.ts";
@@ -12,6 +14,7 @@ import { holdOut } from "./splits.ts";
 /** Everything that a recipe's `[data]` names, read and checked before any training starts. */
 export interface Corpus {
   labels: string[];
+  objective: Objective;
   /** The language that the labels were given in. */
   source: string;
   train: Example[];
@@ -47,7 +50,7 @@ export interface Amendments {
   /** Which of those rows are `setAside`. */
   setsAside?(text: string): boolean;
   /** Rows to train on besides. None is held out, since each is there to correct an answer. */
-  feedback?: { text: string; label: string; lang?: string }[];
+  feedback?: (Labelling & { text: string; lang?: string })[];
 }
 
 export async function loadCorpus(
@@ -82,29 +85,34 @@ export async function loadCorpus(
     throw new InputError(`${lone.path}, line ${lone.line}: a row of data.parallel needs a text in two languages`);
 
   unifyLabels([...read, ...evaluationFiles.flat()], rules?.labels);
-  const labelled = rows.filter(({ label }) => label !== undefined);
-  const labels = checkedLabels(labelled, data.train.map(({ file }) => fileName(file)).join(", "), options);
+  const labelled = rows.filter(isLabelled);
+  const files = data.train.map(({ file }) => fileName(file)).join(", ");
+  if (files && !read.some(isLabelled)) throw noLabelsError(files);
+  const objective = chooseObjective([...labelled, ...evaluationFiles.flat()], rules?.objective ?? data.objective);
+  const labels = chooseLabels(labelled, files, rules);
+  const fits = (row: Labelling): boolean =>
+    isLabelled(row) && namedLabels(row).every((label) => labels.includes(label));
 
-  function toExample({ sides, label, weight, path, line }: SourceRow): Example {
-    const index = labels.indexOf(label as string);
-    if (index >= 0) return { sides, target: oneHot(index, labels.length), weight };
-    const cause = label === undefined ? "no label" : `the label "${label}", which no training row has`;
-    throw new InputError(`${path}, line ${line}: an evaluation row has ${cause}`);
+  function toExample(row: SourceRow): Example {
+    if (fits(row)) return { sides: row.sides, target: objective.targetOf(row, labels), weight: row.weight };
+    const foreign = namedLabels(row).find((label) => !labels.includes(label));
+    const cause = foreign === undefined ? "no label" : `the label ${quote(foreign)}, which no training row has`;
+    throw lineError(row.path, row.line, `an evaluation row has ${cause}`);
   }
 
   const examples = labelled.map(toExample);
   const held = holdOut(examples, data.validation, random);
   const training: Pick<Corpus, "train" | "unlabelled" | "parallel"> = {
     train: examples.filter((_, i) => !held[i]),
-    unlabelled: [...rows.filter(({ label }) => label === undefined), ...unlabelledRows].flatMap(({ sides }) => sides),
+    unlabelled: [...rows.filter((row) => !isLabelled(row)), ...unlabelledRows].flatMap(({ sides }) => sides),
     parallel: pairs.map(({ sides }) => sides),
   };
   // A few rows in a new language must not found a tower of their own, so they count as the source's.
   const languages = languagesOf(labelled);
   const usual = languages.includes(data.source) ? data.source : (languages[0] ?? NO_LANGUAGE);
-  for (const { text, label, lang = usual } of feedback.filter(({ label }) => labels.includes(label))) {
+  for (const { text, lang = usual, ...row } of feedback.filter(fits)) {
     const sides = [{ text, lang: languages.includes(lang) ? lang : usual }];
-    training.train.push({ sides, target: oneHot(labels.indexOf(label), labels.length), weight: 1, origin: "feedback" });
+    training.train.push({ sides, target: objective.targetOf(row, labels), weight: 1, origin: "feedback" });
   }
   const seen = new Set(evaluationFiles.length ? trainingSides(training).map(({ text }) => sameText(text)) : []);
   const evaluation = evaluationFiles.map((file, i) => ({
@@ -113,39 +121,12 @@ export async function loadCorpus(
     seenInTraining: file.filter(({ sides }) => sides.some(({ text }) => seen.has(sameText(text)))).length,
   }));
   const validation = examples.filter((_, i) => held[i]);
-  const setAside = read
-    .filter(({ sides, label = "" }) => labels.includes(label) && setsAside?.(sides[0].text))
-    .map(toExample);
-  return { labels, source: data.source, ...training, validation, setAside, evaluation, provenance };
+  const setAside = read.filter((row) => fits(row) && setsAside?.(row.sides[0].text)).map(toExample);
+  return { labels, objective, source: data.source, ...training, validation, setAside, evaluation, provenance };
 }
 
 /** The options that were given win over the recipe's. */
 export function sourceOptions({ read, domain }: DataRecipe, options: SourceOptions): SourceOptions {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...read, ...Object.fromEntries(given), dataDir: options.dataDir, domain };
-}
-
-/** The model's labels: those of the model that it continues, and then the new ones in order. */
-function checkedLabels(
-  rows: SourceRow[],
-  files: string,
-  { rules, leavesOut: isAmended }: SourceOptions & Amendments,
-): string[] {
-  const byLabel = new Map<string, SourceRow[]>();
-  for (const row of rows) {
-    const label = row.label as string;
-    if (!byLabel.has(label)) byLabel.set(label, []);
-    byLabel.get(label)?.push(row);
-  }
-  const labels = [...new Set([...(rules?.labels ?? []), ...[...byLabel.keys()].sort()])];
-  if (labels.length === 0 || (files && !isAmended && rows.length === 0))
-    throw new InputError(
-      `${files || "data.train"}: no readable row has a label. Name the column of labels with --label-column`,
-    );
-  if (labels.length === 1)
-    throw new InputError(
-      `${files}: every row has the label ${quote(labels[0])}, and a model needs two or more. Add rows of another`,
-    );
-  rules?.checkLabels(byLabel, files);
-  return labels;
 }

@@ -1,4 +1,5 @@
 import { normalise } from "@sentiglot/shared/text/normalise";
+import type { Target } from "../objectives/objective.ts";
 
 /** A text in one language. Learners cache its tokens by identity, so pass the same object around. */
 export interface Side {
@@ -12,19 +13,10 @@ export const NO_LANGUAGE = "und";
 /** One text, or the same text in several languages, with what the model should answer. */
 export interface Example {
   sides: Side[];
-  /** A probability for each label. */
-  target: number[];
+  target: Target;
   weight: number;
   /** Who gave the target, if it was not the data's files. */
   origin?: "feedback" | "model";
-}
-
-export function oneHot(label: number, labels: number): number[] {
-  return Array.from({ length: labels }, (_, i) => Number(i === label));
-}
-
-export function argMax(values: number[]): number {
-  return values.indexOf(Math.max(...values));
 }
 
 export function languagesOf(examples: Pick<Example, "sides">[]): string[] {

@@ -1,3 +1,4 @@
+import { OBJECTIVE_NAMES } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
 import { readOptions } from "../data/row.ts";
 
@@ -44,6 +45,8 @@ export const dataRecipe = z.strictObject({
   evaluation: dataSources.default([]),
   /** The share of `train` that is held out, for early stopping and calibration. */
   validation: z.number().min(0).max(0.5).default(0.1),
+  /** If absent, `independent` where the rows have several labels each. */
+  objective: z.enum(OBJECTIVE_NAMES).optional(),
   /** Cross-validates on this many folds, to choose the family's settings, calibrate and score. Then all rows are fitted. */
   folds: z.literal(0).or(z.int().min(2).max(20)).default(0),
   /** How the files are read, as the row options of the command line, which win over it. */

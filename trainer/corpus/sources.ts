@@ -5,17 +5,18 @@ import { basename, isAbsolute, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/core/errors";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { textKey } from "@sentiglot/shared/text/hash";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { fileName, lineError } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
+import type { Labelling } from "../objectives/objective.ts";
 import { NO_LANGUAGE, type Side } from "./examples.ts";
 import type { DataSource } from "./recipe.ts";
 
-export interface SourceRow {
+export interface SourceRow extends Labelling {
   sides: Side[];
-  label?: string;
   weight: number;
   /** Where it came from, for messages. */
   path: string;
@@ -42,6 +43,7 @@ export interface SourceOptions extends ReadOptions {
 export interface DataRules {
   /** Those of the model that it continues. They come first. */
   labels: string[];
+  objective?: ObjectiveName;
   maxRows: number;
   /** Whether a text can be learnt from. */
   reads(text: string): boolean;
@@ -84,9 +86,9 @@ export async function loadSource(
     if (place < from || place >= to || sides.length === 0) continue;
     if (domain !== undefined && (row.domain ?? domain) !== domain) continue;
     const readable = rules ? sides.filter(({ text }) => rules.reads(text)) : sides;
-    const { line, label } = row;
-    if (readable.length > 0)
-      placed.push({ row: { sides: readable, label: source.label ?? label, weight, path, line }, place });
+    const { line, label, labels, othersAbsent } = row;
+    const labelling = source.label === undefined ? { label, labels, othersAbsent } : { label: source.label };
+    if (readable.length > 0) placed.push({ row: { sides: readable, ...labelling, weight, path, line }, place });
     else options.onSkip?.({ file: path, line, reason: "no words in a script that the base knows" });
   }
   if (placed.length === 0) {
@@ -101,7 +103,10 @@ export async function loadSource(
   const sha256 = isFile
     ? await hashFile(opened)
     : rows
-        .reduce((hash, { sides, label }) => hash.update(JSON.stringify([sides, label])), createHash("sha256"))
+        .reduce(
+          (hash, { sides, label, labels }) => hash.update(JSON.stringify([sides, label, labels])),
+          createHash("sha256"),
+        )
         .digest("hex");
   return { rows, provenance: { file: isAbsolute(file) ? basename(file) : file, sha256, rows: rows.length } };
 }

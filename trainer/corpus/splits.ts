@@ -1,12 +1,12 @@
 // Holds rows out. Each label gives its share, and the copies of a text stay together, or memorising would be rewarded.
 import { type Random, shuffled } from "@sentiglot/shared/core/random";
-import { argMax, type Example, sameText } from "./examples.ts";
+import { type Example, sameText } from "./examples.ts";
 
-/** Each label's distinct keys, in random order. */
+/** For each label, or each set of labels, its distinct keys, in random order. */
 function strata(examples: Example[], keyOf: (example: Example) => string, random: Random): string[][] {
-  const byLabel = new Map<number, Set<string>>();
+  const byLabel = new Map<string, Set<string>>();
   for (const example of examples) {
-    const label = argMax(example.target);
+    const label = example.target.map((share) => Number(share >= 0.5)).join("");
     byLabel.set(label, (byLabel.get(label) ?? new Set<string>()).add(keyOf(example)));
   }
   return [...byLabel.values()].map((keys) => shuffled(random, [...keys]));
@@ -15,7 +15,11 @@ function strata(examples: Example[], keyOf: (example: Example) => string, random
 /** Whether each example is among the `share` that is held out. */
 export function holdOut(examples: Example[], share: number, random: Random): boolean[] {
   const keyOf = ({ sides }: Example): string => sides[0].text;
-  const held = new Set(strata(examples, keyOf, random).flatMap((keys) => keys.slice(0, share * keys.length)));
+  const all = strata(examples, keyOf, random);
+  // Sets of labels that are too rare to give a row of their own give theirs together.
+  const rare = all.filter((keys) => share * keys.length < 1 && all.length > examples[0].target.length).flat();
+  const taken = (keys: string[]): string[] => keys.slice(0, share * keys.length);
+  const held = new Set([...all.flatMap(taken), ...taken(shuffled(random, rare))]);
   return examples.map((example) => held.has(keyOf(example)));
 }
 

@@ -32,6 +32,8 @@ export interface Family {
   /** How many rows the model that it continues counts as. */
   priorRows?: number;
   needsNoGpu?: boolean;
+  /** Whether it can learn independent labels. */
+  takesSeveralLabels?: boolean;
   /** The files that it reads besides the data. */
   files?: string[];
 }
@@ -53,9 +55,10 @@ export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Ui
       settingsOf(model);
       return {
         learner: (run) => headLearner(recipe, model, Boolean(from), run),
-        rules: headRules(model, from ? model.manifest.labels : []),
+        rules: headRules(model, Boolean(from)),
         priorRows: from && REPLAY.vectors,
         needsNoGpu: true,
+        takesSeveralLabels: true,
       };
     }
     case "ngram":

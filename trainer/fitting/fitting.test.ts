@@ -5,7 +5,7 @@ import { beforeAll, expect, it } from "vitest";
 import { createOptimiser } from "../backends/common/optimiser.ts";
 import { startTrainingBackend } from "../backends/training.ts";
 import { SILENT } from "../host/progress.ts";
-import { fitTemperature } from "./calibrate.ts";
+import { exclusive } from "../objectives/exclusive.ts";
 import { fitLinear } from "./linear.ts";
 import { word2vec } from "./word2vec.ts";
 
@@ -52,9 +52,9 @@ it("calibration finds the temperature that the labels were drawn at", () => {
   const random = seededRandom(1);
   const rows = Array.from({ length: 4000 }, () => {
     const logits = [0, 16 * random() - 8];
-    return { logits, truth: Number(random() < softmax(logits, 2.5)[1]) };
+    return { logits, target: random() < softmax(logits, 2.5)[1] ? [0, 1] : [1, 0] };
   });
-  expect(fitTemperature(rows)).toBeCloseTo(2.5, 0.5);
+  expect(exclusive.calibrate(rows).temperature).toBeCloseTo(2.5, 0.5);
 });
 
 it("word2vec puts words that share contexts together", () => {

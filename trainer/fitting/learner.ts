@@ -1,4 +1,4 @@
-import type { CurvePoint, ScreeningSettings } from "@sentiglot/shared/artifact/manifest";
+import type { CurvePoint, Manifest, ScreeningSettings } from "@sentiglot/shared/artifact/manifest";
 import type { SeededRandom } from "@sentiglot/shared/core/random";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
@@ -30,8 +30,8 @@ export interface Fitted {
   languages: string[];
   /** A text is `uncertain` when the model knows less than this share of its words. */
   minCoverage: number;
-  /** Present if they are not to be fitted. */
-  temperatures?: Record<string, number>;
+  /** Present if it is not to be fitted. */
+  calibration?: Pick<Manifest["calibration"], "temperatures" | "thresholds">;
   /** The logits before quantising, which show what int8 costs. */
   floatLogits(sides: Side[]): Promise<number[][]>;
 }

@@ -1,4 +1,5 @@
 // The measures, as scikit-learn defines them. Labels are indices.
+import { highest } from "@sentiglot/shared/objectives/objective";
 
 /** A model's answer for one labelled text. */
 export interface Prediction {
@@ -37,9 +38,7 @@ export function mean(values: number[]): number {
 }
 
 export function predictedLabel({ probabilities }: Prediction): number {
-  let best = 0;
-  for (let i = 1; i < probabilities.length; i++) if (probabilities[i] > probabilities[best]) best = i;
-  return best;
+  return highest(probabilities);
 }
 
 export function confusionMatrix(predictions: Prediction[]): Confusion {

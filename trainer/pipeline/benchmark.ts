@@ -2,12 +2,12 @@
 import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import type { Engine } from "../backends/common/backend.ts";
 import { createOptimiser, DEFAULT_RATES } from "../backends/common/optimiser.ts";
-import { oneHot } from "../corpus/examples.ts";
 import { batchLoss, type Item, makeBatch } from "../families/attention/loss.ts";
 import { attentionRecipe } from "../families/attention/recipe.ts";
 import { initialParameters } from "../families/attention/weights.ts";
 import { createDropout } from "../fitting/dropout.ts";
 import { packageFile } from "../host/package-files.ts";
+import { oneHot } from "../objectives/objective.ts";
 import { readRecipe } from "./recipe.ts";
 
 const TOKENS = 100;

@@ -1,12 +1,9 @@
 // Holds out each fold in turn, to choose how to fit, and to score and calibrate that choice.
-import { softmax } from "@sentiglot/shared/objectives/softmax";
-import { argMax, singleSides } from "../corpus/examples.ts";
+import { singleSides } from "../corpus/examples.ts";
 import { assignFolds } from "../corpus/splits.ts";
-import type { HeldOut } from "../fitting/calibrate.ts";
 import type { Fitted } from "../fitting/learner.ts";
 import { SILENT } from "../host/progress.ts";
-import { balancedAccuracyEstimate } from "../metrics/intervals.ts";
-import { confusionMatrix } from "../metrics/metrics.ts";
+import type { HeldOut } from "../objectives/objective.ts";
 import { isOptional, type Plan } from "./plan.ts";
 
 /** Folds are held out until this many texts have been, so a small file is scored on all of its rows. */
@@ -21,14 +18,18 @@ export interface Choice {
   answers: HeldOut[];
 }
 
-/** The balanced accuracy, and about one standard error of it. */
-function scoreOf({ answers }: Choice): { value: number; error: number } {
-  const predictions = answers.map(({ truth, logits }) => ({ truth, probabilities: softmax(logits) }));
-  const { value, low, high } = balancedAccuracyEstimate(confusionMatrix(predictions));
+/** The objective's score, and about one standard error of it. */
+function scoreOf(plan: Plan, answers: HeldOut[]): { value: number; error: number } {
+  const { activate, calibrate, measure } = plan.run.corpus.objective;
+  const { temperature, thresholds } = calibrate(answers);
+  const rows = answers.map(({ target, logits }) => ({ target, probabilities: activate(logits, temperature) }));
+  const { value, low, high } = measure(rows, thresholds).score;
   return { value, error: (high - low) / 4 };
 }
 
-const reaches = (choice: Choice, bar: number): boolean => scoreOf(choice).value + scoreOf(choice).error >= bar;
+type Attempt = Choice & ReturnType<typeof scoreOf>;
+
+const reaches = ({ value, error }: Attempt, bar: number): boolean => value + error >= bar;
 
 /**
  * Takes the most regularised learner that is not plainly worse than the best, since held-out rows cannot show what a
@@ -43,32 +44,30 @@ export async function crossValidate(plan: Plan, fit: (plan: Plan) => Promise<Fit
   if (rows.length < MIN_SCORED_ROWS || new Set(folds).size < 2) return { plan: required, answers: [] };
 
   const task = run.progress.task("Validating");
-  async function attempt(tried: Plan): Promise<Choice> {
+  async function attempt(tried: Plan): Promise<Attempt> {
     const answers: HeldOut[] = [];
     for (let fold = 0; fold < recipe.data.folds && answers.length < ENOUGH_HELD_OUT; fold++) {
       const corpus = { ...run.corpus, train: rows.filter((_, i) => folds[i] !== fold) };
       const held = singleSides(rows.filter((_, i) => folds[i] === fold));
       const fitted = await fit({ ...tried, run: { ...run, corpus, progress: SILENT } });
       const logits = await fitted.floatLogits(held.map(({ sides }) => sides[0]));
-      answers.push(
-        ...held.map(({ sides, target }, i) => ({ truth: argMax(target), logits: logits[i], lang: sides[0].lang })),
-      );
+      answers.push(...held.map(({ sides, target }, i) => ({ target, logits: logits[i], lang: sides[0].lang })));
       task.advance(1);
     }
-    return { plan: tried, answers };
+    return { plan: tried, answers, ...scoreOf(tried, answers) };
   }
 
-  const tried: Choice[] = [];
+  const tried: Attempt[] = [];
   for (const learner of [plan.learner, ...(plan.learner.looser ?? [])]) {
     tried.push(await attempt({ ...required, learner }));
-    const [before, latest] = tried.slice(-2).map((choice) => scoreOf(choice).value);
+    const [before, latest] = tried.slice(-2).map(({ value }) => value);
     if (latest <= before) break;
   }
-  const best = Math.max(...tried.map((choice) => scoreOf(choice).value));
-  let chosen = tried.find((choice) => reaches(choice, best)) as Choice;
+  const best = Math.max(...tried.map(({ value }) => value));
+  let chosen = tried.find((choice) => reaches(choice, best)) as Attempt;
   if (required.steps.length < plan.steps.length) {
     const whole = await attempt({ ...chosen.plan, steps: plan.steps });
-    if (reaches(whole, scoreOf(chosen).value)) chosen = whole;
+    if (reaches(whole, chosen.value)) chosen = whole;
   }
   task.finish();
   return chosen;

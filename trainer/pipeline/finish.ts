@@ -1,22 +1,19 @@
 // From a family's int8 tensors to a calibrated, scored model file.
 import { basename } from "node:path";
-import { type Manifest, MODEL_FORMAT } from "@sentiglot/shared/artifact/manifest";
+import { formatFor, type Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { loadNetwork } from "@sentiglot/shared/families/families";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
-import { softmax } from "@sentiglot/shared/objectives/softmax";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
 import type { Corpus } from "../corpus/corpus.ts";
-import { argMax, type Example, inLanguages, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
-import { fitTemperature, type HeldOut } from "../fitting/calibrate.ts";
+import { type Example, inLanguages, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
 import type { Fitted } from "../fitting/learner.ts";
-import { mean, type Prediction } from "../metrics/metrics.ts";
-import { scorePredictions } from "../metrics/scores.ts";
+import type { HeldOut, Scored } from "../objectives/objective.ts";
 import type { Plan } from "./plan.ts";
 
-/** One temperature for each head, fitted to what the served network answers on held-out rows. */
-function fitTemperatures(file: ModelFile, validation: Example[]): Record<string, number> {
+/** What the served network answers on held-out rows, for each of its heads. */
+function answersByHead(file: ModelFile, validation: Example[]): Record<string, HeldOut[]> {
   if (validation.length === 0) return {};
   const tokenise = loadTokenizer(file.manifest.tokenizer, file.tensors);
   const network = loadNetwork(file);
@@ -30,28 +27,30 @@ function fitTemperatures(file: ModelFile, validation: Example[]): Record<string,
     }
     for (const { head, logits } of outputs) {
       byHead[head] ??= [];
-      byHead[head].push({ logits: Array.from(logits), truth: argMax(target) });
+      byHead[head].push({ logits: Array.from(logits), target });
     }
   }
   network.dispose();
-  return Object.fromEntries(Object.entries(byHead).map(([head, rows]) => [head, fitTemperature(rows)]));
+  return byHead;
 }
 
 /** `answers` are out of fold, and calibrate it in place of the validation rows. */
 export function calibratedFile(fitted: Fitted, { recipe, run }: Plan, answers: HeldOut[] = []): ModelFile {
   const { family = recipe.model.family, settings, tokenizer, screening, tensors, languages, minCoverage } = fitted;
+  const { labels, objective, validation } = run.corpus;
   // A model file may be published, and a path may tell of its owner.
   const withoutFolders = (key: string, value: unknown) =>
     key === "file" && /^(\/|\w:|s3:)/.test(String(value)) ? basename(String(value).replace(/\?.*/s, "")) : value;
   const manifest: Manifest = {
-    format: MODEL_FORMAT,
+    format: formatFor(objective.name),
     family,
     settings,
-    labels: run.corpus.labels,
+    labels,
+    objective: objective.name === "exclusive" ? undefined : objective.name,
     languages: languages.filter((lang) => lang !== NO_LANGUAGE),
     tokenizer,
     screening,
-    calibration: { temperatures: {}, minCoverage },
+    calibration: { temperatures: {}, ...fitted.calibration, minCoverage },
     scores: {},
     provenance: {
       recipe: JSON.parse(JSON.stringify(recipe, withoutFolders)),
@@ -60,28 +59,22 @@ export function calibratedFile(fitted: Fitted, { recipe, run }: Plan, answers: H
       curves: run.curves,
     },
   };
-  manifest.calibration.temperatures =
-    fitted.temperatures ??
-    (answers.length > 0
-      ? { [MAIN_HEAD]: fitTemperature(answers) }
-      : fitTemperatures({ manifest, tensors }, inLanguages(run.corpus.validation, languages)));
+  if (fitted.calibration) return { manifest, tensors };
+  const byHead =
+    answers.length > 0
+      ? { [MAIN_HEAD]: answers }
+      : answersByHead({ manifest, tensors }, inLanguages(validation, languages));
+  for (const [head, rows] of Object.entries(byHead)) {
+    const { temperature, thresholds } = objective.calibrate(rows);
+    manifest.calibration.temperatures[head] = temperature;
+    manifest.calibration.thresholds ??= thresholds;
+  }
   return { manifest, tensors };
-}
-
-export type Scored = Prediction & { lang?: string };
-
-function figuresOf(predictions: Scored[], floatLogits?: number[][]): Record<string, number> {
-  const { rows, accuracy, balancedAccuracy, calibrationError } = scorePredictions(predictions);
-  const figures = {
-    ...{ rows, accuracy: accuracy.value, balancedAccuracy: balancedAccuracy.value, calibrationError },
-    ...(floatLogits && { floatAccuracy: mean(floatLogits.map((z, i) => Number(argMax(z) === predictions[i].truth))) }),
-  };
-  return Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toFixed(5))]));
 }
 
 /**
  * Writes the scores into the manifest, and gives the predictions for the rows that were held out. Each side is scored
- * alone, through the served path. `floatAccuracy` is the same model before int8.
+ * alone, through the served path. `floatAccuracy`, or `floatMicroF1`, is the same model before int8.
  */
 export async function scoreFile(
   file: ModelFile,
@@ -90,24 +83,33 @@ export async function scoreFile(
   answers: HeldOut[],
 ): Promise<Scored[]> {
   const { labels, scores, calibration } = file.manifest;
+  const { objective } = corpus;
+  const activated = ({ logits, ...row }: HeldOut): Scored => ({
+    ...row,
+    probabilities: objective.activate(logits, calibration.temperatures[MAIN_HEAD]),
+  });
+  function record(name: string, rows: Scored[], more: Record<string, number> = {}): void {
+    const figures = { rows: rows.length, ...objective.measure(rows, calibration.thresholds).figures, ...more };
+    scores[name] = Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(5))]));
+  }
   const classifier = openClassifier(file);
   async function score(name: string, examples: Example[], more = {}): Promise<Scored[]> {
     const texts = singleSides(examples);
-    const predictions = texts.map(({ sides: [side], target }) => {
+    const rows = texts.map(({ sides: [side], target }) => {
       const given = classifier.classify(side).scores;
-      return { truth: argMax(target), probabilities: labels.map((label) => given[label]), lang: side.lang };
+      return { target, probabilities: labels.map((label) => given[label]), lang: side.lang };
     });
-    scores[name] = { ...figuresOf(predictions, await fitted.floatLogits(texts.map(({ sides }) => sides[0]))), ...more };
-    return predictions;
+    const logits = await fitted.floatLogits(texts.map(({ sides }) => sides[0]));
+    const floats = texts.map(({ target }, i) => activated({ target, logits: logits[i] }));
+    const [[first, value]] = Object.entries(objective.measure(floats, calibration.thresholds).figures);
+    record(name, rows, { [`float${first[0].toUpperCase()}${first.slice(1)}`]: value, ...more });
+    return rows;
   }
 
   try {
     const validation = inLanguages(corpus.validation, fitted.languages);
-    let heldOut: Scored[] = answers.map(({ logits, ...answer }) => ({
-      ...answer,
-      probabilities: softmax(logits, calibration.temperatures[MAIN_HEAD]),
-    }));
-    if (heldOut.length > 0) scores.validation = figuresOf(heldOut);
+    let heldOut = answers.map(activated);
+    if (heldOut.length > 0) record("validation", heldOut);
     else if (validation.length > 0) heldOut = await score("validation", validation);
     for (const { name, examples, seenInTraining } of corpus.evaluation) await score(name, examples, { seenInTraining });
     return heldOut;

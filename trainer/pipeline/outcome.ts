@@ -1,12 +1,12 @@
 // What training found out.
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
-import { argMax, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
-import { confusionMatrix, labelScores } from "../metrics/metrics.ts";
-import { type Scores, scorePredictions } from "../metrics/scores.ts";
+import { NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
+import type { Measures, Scored } from "../objectives/objective.ts";
 import { MIN_SCORED_ROWS } from "./cross-validate.ts";
-import type { Scored } from "./finish.ts";
 import type { Plan } from "./plan.ts";
+
+type Scores = Pick<Measures, "score" | "scoreName"> & Measures["scores"];
 
 export interface Outcome {
   /** Texts trained on, by label. */
@@ -23,24 +23,26 @@ export interface Outcome {
 
 export function outcomeOf({ steps, run: { corpus } }: Plan, manifest: Manifest, heldOut: Scored[]): Outcome {
   const { labels, languages, calibration } = manifest;
+  function scoresOf(rows: Scored[]): Scores & { recall: Record<string, number> } {
+    const { score, scoreName, scores, labels: own } = corpus.objective.measure(rows, calibration.thresholds);
+    const recall = own.flatMap(({ rows, recall }, i) => (rows ? [[labels[i], recall]] : []));
+    return { score, scoreName, ...scores, recall: Object.fromEntries(recall) };
+  }
   const byLanguage = Object.fromEntries(
     [...new Set(heldOut.map(({ lang = NO_LANGUAGE }) => lang))].sort().flatMap((name) => {
       const own = heldOut.filter(({ lang }) => lang === name);
-      return name !== NO_LANGUAGE && own.length >= MIN_SCORED_ROWS ? [[name, scorePredictions(own)] as const] : [];
+      return name !== NO_LANGUAGE && own.length >= MIN_SCORED_ROWS ? [[name, scoresOf(own)] as const] : [];
     }),
   );
-  const recall = labelScores(confusionMatrix(heldOut)).flatMap(({ rows, recall }, i) =>
-    rows ? [[labels[i], recall]] : [],
-  );
-  const truths = singleSides(corpus.train).map(({ target }) => argMax(target));
+  const texts = singleSides(corpus.train);
   return {
-    labelled: Object.fromEntries(labels.map((name, label) => [name, truths.filter((truth) => truth === label).length])),
+    labelled: Object.fromEntries(
+      labels.map((name, i) => [name, texts.filter(({ target }) => target[i] >= 0.5).length]),
+    ),
     unlabelled: corpus.unlabelled.length,
     selfTrained: steps.some(({ use }) => use === "self-train" || use === "distil"),
     temperature: calibration.temperatures[MAIN_HEAD] ?? 1,
     unmeasured: languages.filter((lang) => !Object.hasOwn(byLanguage, lang)),
-    ...(heldOut.length > 0 && {
-      heldOut: { ...scorePredictions(heldOut), recall: Object.fromEntries(recall), byLanguage },
-    }),
+    ...(heldOut.length > 0 && { heldOut: { ...scoresOf(heldOut), byLanguage } }),
   };
 }

@@ -34,6 +34,12 @@ export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupil
   const { progress = SILENT, checkpoints } = options;
   const random = seededRandom(recipe.seed);
   const corpus = await loadCorpus(recipe.data, { ...options, dataDir, rules: family.rules }, random);
+  if (corpus.objective.name === "independent" && !family.takesSeveralLabels) {
+    const remedy = "Use head, ngram or convolution";
+    throw new InputError(
+      `${path}: the ${recipe.model.family} family gives a text one label, and the rows have several. ${remedy}`,
+    );
+  }
   const run: Run = { corpus, dataDir, random, progress, curves: [], checkpoints };
   for (const { name, examples, seenInTraining } of corpus.evaluation) {
     if (seenInTraining)

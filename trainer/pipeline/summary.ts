@@ -41,10 +41,10 @@ function scoreLines({ heldOut, unmeasured, labelled }: Outcome): string[] {
   const thin = Object.keys(labelled).filter((label) => labelled[label] > 0 && labelled[label] < FEW_ROWS);
   const list = (entries: string[]): string => escapeControls(entries.join(", "));
   return [
-    `Score: balanced accuracy ${interval(heldOut.balancedAccuracy)} on ${count(heldOut.rows)} held-out rows.`,
+    `Score: ${heldOut.scoreName} ${interval(heldOut.score)} on ${count(heldOut.rows)} held-out rows.`,
     `  Recall: ${list(Object.entries(heldOut.recall).map(([label, recall]) => `${label} ${percent(recall)}`))}.`,
     languages.length > 1 &&
-      `  By language: ${list(languages.map(([lang, scores]) => `${lang} ${percent(scores.balancedAccuracy.value)}`))}.`,
+      `  By language: ${list(languages.map(([lang, scores]) => `${lang} ${percent(scores.score.value)}`))}.`,
     thin.length > 0 && `  Under ${FEW_ROWS} rows, so more would help: ${thin.map(quote).join(", ")}.`,
     `Calibration: confidence is ${percent(heldOut.calibrationError)} points from accuracy on those rows.`,
     languages.length === 0
@@ -66,8 +66,8 @@ export function formatSummary(summary: Summary): string {
     `Rows: ${rows.join(", ")}${unlabelled ? `; ${count(unlabelled)} unlabelled, ${use}` : ""}.`,
     ...scoreLines(summary),
     ...Object.entries(evaluated).map(
-      ([name, { rows, accuracy, floatAccuracy, calibrationError }]) =>
-        `${name}: accuracy ${percent(accuracy)}% on ${count(rows)} texts (${percent(floatAccuracy)}% before int8), ` +
+      ([name, { rows, microF1, accuracy = microF1, floatMicroF1, floatAccuracy = floatMicroF1, calibrationError }]) =>
+        `${name}: ${microF1 === undefined ? "accuracy" : "micro F1"} ${percent(accuracy)}% on ${count(rows)} texts (${percent(floatAccuracy)}% before int8), ` +
         `calibration error ${percent(calibrationError)}%`,
     ),
     ...(skipped.length > 0 ? ["Skipped:", ...skipped.map((line) => `  ${line}`)] : ["Skipped: nothing."]),

@@ -199,7 +199,7 @@ describe("a bad recipe fails before any training", () => {
     [/recipe.toml: model.dropout: Too big/, { data: DATA, model: { ...ATTENTION, dropout: 5 } }],
     [/recipe.toml: model.towers: no training text is in "fr"/, { data: DATA, model: { ...ATTENTION, towers: ["fr"] } }],
     [/missing.jsonl: .*no such file/, { data: { train: "missing.jsonl" }, model: NGRAM }],
-    [/one.jsonl: every row has the label "positive"/, { data: { train: "one.jsonl" }, model: NGRAM }],
+    [/one.jsonl: the rows have only the label "positive"/, { data: { train: "one.jsonl" }, model: NGRAM }],
     [/broken.jsonl.*line 2/, { data: { train: "broken.jsonl" }, model: NGRAM }],
     [/en.jsonl, line 1: a row of data.parallel needs/, { data: { ...DATA, parallel: "en.jsonl" }, model: NGRAM }],
     [/steps.0 \(self-train\) needs a model/, { data: DATA, model: NGRAM, steps: [{ use: "self-train" }] }],

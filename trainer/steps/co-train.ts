@@ -1,5 +1,7 @@
+import { highest } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
-import { argMax, type Example, oneHot, type Side } from "../corpus/examples.ts";
+import type { Example, Side } from "../corpus/examples.ts";
+import { oneHot } from "../objectives/objective.ts";
 import { askModel } from "./pseudo-labels.ts";
 import { NO_MODEL, type Step } from "./step.ts";
 
@@ -32,7 +34,7 @@ export const coTrainStep: Step<z.infer<typeof coTrainRecipe>> = {
           context,
         );
         for (const label of labels.keys()) {
-          const candidates = [...pool.keys()].filter((i) => argMax(logits[i]) === label);
+          const candidates = [...pool.keys()].filter((i) => highest(logits[i]) === label);
           for (const i of candidates.sort((a, b) => logits[b][label] - logits[a][label]).slice(0, growth)) {
             votes.set(pool[i], (votes.get(pool[i]) ?? new Set<number>()).add(label));
           }

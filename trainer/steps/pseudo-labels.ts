@@ -1,9 +1,11 @@
 // Turning models' answers on unlabelled text into training examples.
 import type { Classifier } from "@sentiglot/shared/classifier/classifier";
+import { highest } from "@sentiglot/shared/objectives/objective";
 import { softmax } from "@sentiglot/shared/objectives/softmax";
 import * as z from "zod";
-import { argMax, type Example, oneHot, type Side } from "../corpus/examples.ts";
+import type { Example, Side } from "../corpus/examples.ts";
 import type { Run } from "../fitting/learner.ts";
+import { oneHot } from "../objectives/objective.ts";
 
 /** The recipe keys of every step that labels text with a model. */
 export const labellingRecipe = z.strictObject({
@@ -75,9 +77,9 @@ function groupBy<Key>(answers: Answer[], keyOf: (answer: Answer) => Key): Answer
 
 export function pseudoLabel(answers: Answer[], { weight, share, temperature, balance }: Labelling): Example[] {
   return groupBy(answers, ({ sides }) => sides.map(({ lang }) => lang).join())
-    .flatMap((language) => groupBy(balance ? balanced(language) : language, ({ logits }) => argMax(logits)))
+    .flatMap((language) => groupBy(balance ? balanced(language) : language, ({ logits }) => highest(logits)))
     .flatMap((group) => {
-      const label = argMax(group[0].logits);
+      const label = highest(group[0].logits);
       return group
         .map((answer) => ({ ...answer, sureness: lead(answer.logits, label) }))
         .sort((a, b) => b.sureness - a.sureness)

@@ -11,7 +11,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient } from "../../backends/common/gradients.ts";
 import { compactRows, type Tensors, type UsedRows } from "../../backends/common/parameters.ts";
 import type { Example } from "../../corpus/examples.ts";
-import { crossEntropy } from "../../fitting/losses.ts";
+import { exclusive } from "../../objectives/exclusive.ts";
 import { type Document, joinDocuments } from "./input.ts";
 import type { AttentionRecipe } from "./recipe.ts";
 import { denseOf, towerOf } from "./weights.ts";
@@ -67,11 +67,13 @@ export function batchLoss(tensors: Tensors, batch: Batch, recipe: AttentionRecip
   const watchOnly = recipe.ownHeads === "detached" && batch.pairs.length > 0;
   const terms = batch.towers.map(({ lang, items }, i) => {
     const vector = dropout(watchOnly ? stopGradient(vectors[i]) : vectors[i]);
-    return crossEntropy(headLogits(denseOf(tensors, `${lang}.head`), [vector]), items);
+    return exclusive.loss(headLogits(denseOf(tensors, `${lang}.head`), [vector]), items);
   });
   if (batch.pairs.length > 0) {
     const [first, second] = pairVectors(batch, vectors);
-    terms.push(crossEntropy(headLogits(denseOf(tensors, JOINT_HEAD), [dropout(first), dropout(second)]), batch.pairs));
+    terms.push(
+      exclusive.loss(headLogits(denseOf(tensors, JOINT_HEAD), [dropout(first), dropout(second)]), batch.pairs),
+    );
     terms.push(tf.mul(recipe.alignment, tf.sum(alignmentLoss(first, second))));
   }
   return tf.div(tf.addN(terms), batch.size);

@@ -11,7 +11,7 @@ import { dense } from "@sentiglot/shared/kernels/dense/op";
 import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient } from "../../backends/common/gradients.ts";
 import type { Tensors } from "../../backends/common/parameters.ts";
-import { crossEntropy } from "../../fitting/losses.ts";
+import { exclusive } from "../../objectives/exclusive.ts";
 import type { Batch, PairSide } from "./batches.ts";
 import type { AutoencoderRecipe } from "./recipe.ts";
 import { decoderOf, encoderOf } from "./weights.ts";
@@ -48,7 +48,7 @@ export function batchLoss(tensors: Tensors, { pairs, texts, used }: Batch, recip
 
   const perText = 1 / texts.reduce((count, { examples }) => count + examples.length, 0);
   for (const { lang, noisy, counts, examples } of texts) {
-    add(perText, () => crossEntropy(logitsOf(encodeTexts(encoderOf(tensors, lang), noisy, counts)), examples));
+    add(perText, () => exclusive.loss(logitsOf(encodeTexts(encoderOf(tensors, lang), noisy, counts)), examples));
   }
   return tf.addN(terms);
 }

@@ -1,6 +1,6 @@
 // What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
-import { argMax } from "../../corpus/examples.ts";
+import { highest } from "@sentiglot/shared/objectives/objective";
 import type { Neighbours } from "../base/neighbours.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
 
@@ -70,7 +70,7 @@ export function labelledDrawer(
   { maxPieces, codeSwitching }: ConvolutionRecipe,
   { background, neighbours, random }: { background: number; neighbours: Map<number, Neighbours>; random: Random },
 ): () => LabelledText {
-  const labelOf = ({ target }: LabelledText): string => String(argMax(target));
+  const labelOf = ({ target }: LabelledText): string => String(highest(target));
   const shares = new Map([...groupBy(texts, labelOf)].map(([label, own]) => [label, totalWeight(own)]));
   const languages = [...groupBy(texts, ({ lang }) => lang).values()].map((own) => {
     const byLabel = groupBy(own, labelOf);
@@ -110,7 +110,7 @@ function salience(texts: LabelledText[]): Map<number, number> {
   const overall = new Float64Array(labels);
   const counts = new Map<number, Float64Array>();
   for (const { ids, target } of texts) {
-    const label = argMax(target);
+    const label = highest(target);
     overall[label] += 1 / texts.length;
     for (const id of new Set(ids)) {
       if (!counts.has(id)) counts.set(id, new Float64Array(labels));

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { loadLetterLexicon } from "@sentiglot/shared/families/convolution/lexicons";
 import { type ConvolutionSettings, convolutionSettings } from "@sentiglot/shared/families/convolution/network";
+import { highest } from "@sentiglot/shared/objectives/objective";
 import { softmax } from "@sentiglot/shared/objectives/softmax";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { takeTrie } from "@sentiglot/shared/text/piece-trie";
@@ -11,7 +12,7 @@ import { toTensors } from "../../backends/common/gradients.ts";
 import { createOptimiser } from "../../backends/common/optimiser.ts";
 import type { Parameters } from "../../backends/common/parameters.ts";
 import type { Resumable } from "../../backends/common/resumable.ts";
-import { argMax, type Example, languagesOf, type Side, singleSides } from "../../corpus/examples.ts";
+import { type Example, languagesOf, type Side, singleSides } from "../../corpus/examples.ts";
 import { runEpochs } from "../../fitting/epochs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
 import { type Embeddings, embeddingsOf, readBase } from "../base/bundled.ts";
@@ -136,7 +137,7 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
         frame,
         held.map(({ ids }) => ids),
       );
-      return answers.filter((logits, i) => argMax(logits) === argMax(held[i].target)).length / held.length;
+      return answers.filter((logits, i) => highest(logits) === highest(held[i].target)).length / held.length;
     }
 
     await runEpochs(

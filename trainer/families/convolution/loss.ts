@@ -5,7 +5,7 @@ import { dense } from "@sentiglot/shared/kernels/dense/op";
 import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient, toTensors } from "../../backends/common/gradients.ts";
 import { compactRows, type Parameter, type Tensors } from "../../backends/common/parameters.ts";
-import { crossEntropy } from "../../fitting/losses.ts";
+import { exclusive } from "../../objectives/exclusive.ts";
 import { denseOf } from "../attention/weights.ts";
 import { joinIds, type LabelledText, type Pair } from "./batches.ts";
 import { encoderOf, pieceVectors } from "./weights.ts";
@@ -87,7 +87,7 @@ export function batchLoss(outputs: ReturnType<typeof forward>, labelled: Labelle
     target: target.map((p) => (1 - LABEL_SMOOTHING) * p + LABEL_SMOOTHING / target.length),
     weight: 1 / labelled.length,
   }));
-  const supervised = crossEntropy(tf.slice(logits, 0, labelled.length), smoothed);
+  const supervised = exclusive.loss(tf.slice(logits, 0, labelled.length), smoothed);
   const pairs = (logits.shape[0] - labelled.length) / 2;
   if (pairs === 0) return supervised;
 

@@ -13,8 +13,9 @@ import {
 } from "@sentiglot/shared/families/convolution/corrections";
 import { passageLister } from "@sentiglot/shared/families/convolution/windows";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import { highest } from "@sentiglot/shared/objectives/objective";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
-import { argMax, type Example } from "../../corpus/examples.ts";
+import type { Example } from "../../corpus/examples.ts";
 
 /** How far a corrected label leads, in calibrated logits: 0.88 against one other, and so just short of a block. */
 const LEAD = 2;
@@ -44,7 +45,7 @@ export function correct({ manifest, tensors }: ModelFile, examples: Example[]): 
     const reading = model.read(side);
     const { scores } = model.score(reading);
     const logits = manifest.labels.map((label) => Math.log(Math.max(scores[label], 1e-30)));
-    const label = argMax(target);
+    const label = highest(target);
     const missing = Math.max(0, LEAD + Math.max(...logits.toSpliced(label, 1)) - logits[label]);
     const passages = listPassages(reading);
     const shifts = target.map((_, i) => (i === label ? temperature * missing : 0));

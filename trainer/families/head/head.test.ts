@@ -111,7 +111,7 @@ describe("from an earlier model", () => {
 
 it.each([
   ["no labels", REVIEWS.map(({ text }) => ({ text })), /^rows.csv: no readable row has a label.*--label-column/],
-  ["one label", labelled("price"), /^rows.csv: every row has the label "price"/],
+  ["one label", labelled("price"), /^rows.csv: the rows have only the label "price"/],
   ["a label a row", REVIEWS.map(({ text }) => ({ text, label: text })), /160 different labels.*--label-column/],
   [
     "a misspelt label",

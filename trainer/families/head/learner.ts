@@ -167,7 +167,7 @@ export function headLearner({ strengths }: HeadRecipe, model: ModelFile, continu
       languages: languagesAfter(start.manifest.languages, sidesOf([...rows, ...feedback])),
       minCoverage: calibration.minCoverage,
       // The rows need not be a fair sample, so a continued model keeps its calibration.
-      temperatures: continued ? calibration.temperatures : undefined,
+      calibration: continued ? calibration : undefined,
       floatLogits: async (sides) => sides.map(head.logits),
       get settings() {
         return store().manifest.settings;

@@ -11,10 +11,12 @@ const MAX_ROWS = 500_000;
 const MAX_LABELS = 100;
 const MIN_ROWS_OF_A_LABEL = 5;
 
-export function headRules({ manifest, tensors }: ModelFile, known: string[]): DataRules {
+export function headRules({ manifest, tensors }: ModelFile, continued: boolean): DataRules {
+  const known = continued ? manifest.labels : [];
   const tokenise = loadTokenizer(manifest.tokenizer, tensors);
   return {
     labels: known,
+    objective: continued ? (manifest.objective ?? "exclusive") : undefined,
     maxRows: MAX_ROWS,
     reads(text) {
       const tokens = tokenise(text);

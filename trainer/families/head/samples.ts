@@ -1,6 +1,7 @@
 // How rows become the regression's samples: their weights, and what is done about the way that they were chosen.
+
+import { highest } from "@sentiglot/shared/objectives/objective";
 import { softmax } from "@sentiglot/shared/objectives/softmax";
-import { argMax } from "../../corpus/examples.ts";
 import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
 import type { Input, Sample } from "./regression.ts";
 
@@ -14,12 +15,12 @@ const WEAK = { rows: 30, score: 0.8, gain: 0.02 };
 export function balance(rows: Sample[], most = Number.POSITIVE_INFINITY): Sample[] {
   const totals = totalsOf(rows);
   const even = sum(totals) / totals.filter(Boolean).length;
-  return rows.map((row) => ({ ...row, weight: row.weight * Math.min(even / totals[argMax(row.target)], most) }));
+  return rows.map((row) => ({ ...row, weight: row.weight * Math.min(even / totals[highest(row.target)], most) }));
 }
 
 function totalsOf(rows: Sample[]): number[] {
   const totals = rows[0]?.target.map(() => 0) ?? [];
-  for (const { target, weight } of rows) totals[argMax(target)] += weight;
+  for (const { target, weight } of rows) totals[highest(target)] += weight;
   return totals;
 }
 
@@ -30,7 +31,7 @@ export function contenders(rows: Sample[]): (row: Sample, logits?: number[]) => 
   return (row, logits = row.offset) => ({
     ...row,
     offset: logits.map((logit, label) =>
-      isAlone || totals[label] || label === argMax(row.offset) ? logit : -Infinity,
+      isAlone || totals[label] || label === highest(row.offset) ? logit : -Infinity,
     ),
   });
 }
@@ -82,7 +83,7 @@ export function debias(given: Sample[], maySample: boolean): Sample[] | undefine
   if (slope < -0.25) return undefined;
 
   const score = (logits: (row: Sample) => number[]): number =>
-    balancedAccuracy(confusionMatrix(rows.map((row) => ({ truth: argMax(row.target), probabilities: logits(row) }))));
+    balancedAccuracy(confusionMatrix(rows.map((row) => ({ truth: highest(row.target), probabilities: logits(row) }))));
   const before = score(({ offset }) => offset);
   const moved = score((row) => adjusted(row, slope, intercepts).offset);
   const isWeak = maySample && counts[1] >= WEAK.rows && before < WEAK.score && moved - before >= WEAK.gain;

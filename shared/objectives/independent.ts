@@ -1,0 +1,17 @@
+import { LEAST_SCORE, type ServedObjective } from "./objective.ts";
+
+export function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
+
+/** A text has any number of labels, perhaps none. Each has a sigmoid and a threshold of its own. */
+export const independent: ServedObjective = {
+  name: "independent",
+  activate: (logits, temperature = 1) => Array.from(logits, (logit) => sigmoid(logit / temperature)),
+  logitsOf: (scores) =>
+    scores.map((score) => Math.log(Math.max(score, LEAST_SCORE) / Math.max(1 - score, LEAST_SCORE))),
+  decide: (scores, thresholds) =>
+    Array.from(scores, (_, label) => label)
+      .filter((label) => scores[label] >= (thresholds?.[label] ?? 0.5))
+      .sort((a, b) => scores[b] - scores[a]),
+};

@@ -1,0 +1,40 @@
+import { exclusive as served } from "@sentiglot/shared/objectives/exclusive";
+import { highest } from "@sentiglot/shared/objectives/objective";
+import * as tf from "@tensorflow/tfjs-core";
+import { confusionMatrix, labelScores, type Prediction } from "../metrics/metrics.ts";
+import { scorePredictions } from "../metrics/scores.ts";
+import { type Objective, oneHot, type Scored } from "./objective.ts";
+import { fitTemperature } from "./temperature.ts";
+
+export function predictionOf({ probabilities, target }: Scored): Prediction {
+  return { probabilities, truth: highest(target) };
+}
+
+export const exclusive: Objective = {
+  ...served,
+  targetOf: ({ label }, labels) => oneHot(labels.indexOf(label as string), labels.length),
+  loss(logits, examples) {
+    const targets = tf.tensor2d(examples.map(({ target, weight }) => target.map((p) => -p * weight)));
+    return tf.sum(tf.mul(targets, tf.logSoftmax(logits)));
+  },
+  calibrate: (rows) => ({
+    temperature: fitTemperature(served, rows, (p, doubt, labels) => (p === 1 ? 1 - doubt : doubt / (labels - 1))),
+  }),
+  measure(rows) {
+    const predictions = rows.map(predictionOf);
+    const scores = scorePredictions(predictions);
+    const { accuracy, balancedAccuracy: score, calibrationError } = scores;
+    const figures = { accuracy: accuracy.value, balancedAccuracy: score.value, calibrationError };
+    return {
+      score,
+      scoreName: "balanced accuracy",
+      scores,
+      figures,
+      labels: labelScores(confusionMatrix(predictions)),
+    };
+  },
+  margin(logits) {
+    const [first, second] = logits.toSorted((a, b) => b - a);
+    return first - second;
+  },
+};

@@ -1,0 +1,73 @@
+import type { ServedObjective } from "@sentiglot/shared/objectives/objective";
+import type * as tf from "@tensorflow/tfjs-core";
+import type { Row } from "../data/row.ts";
+import type { Estimate } from "../metrics/intervals.ts";
+import type { LabelSetScores } from "../metrics/label-sets.ts";
+import type { Scores } from "../metrics/scores.ts";
+
+/** For each label, from 0 to 1. NaN is unknown, and counts in no loss and no measure. */
+export type Target = number[];
+
+export type Labelling = Pick<Row, "label" | "labels" | "othersAbsent">;
+
+export function isLabelled({ label, labels }: Labelling): boolean {
+  return label !== undefined || labels !== undefined;
+}
+
+/** The labels that a row speaks of, whether it has them or not. */
+export function namedLabels({ label, labels = {} }: Labelling): string[] {
+  return label === undefined ? Object.keys(labels) : [label];
+}
+
+/** A model's logits, before calibration, for a text that it was not fitted to. */
+export interface HeldOut {
+  logits: number[];
+  target: Target;
+  lang?: string;
+}
+
+export interface Scored {
+  probabilities: number[];
+  target: Target;
+  lang?: string;
+}
+
+export interface Calibration {
+  temperature: number;
+  thresholds?: number[];
+}
+
+export interface Measures {
+  /** What models are compared by, and its name in prose. */
+  score: Estimate;
+  scoreName: string;
+  /** Every measure, with intervals. */
+  scores: Scores | Omit<LabelSetScores, "labels">;
+  /** For the manifest. The first is the one that int8 is judged by. */
+  figures: Record<string, number>;
+  /** For each label: the rows that have it, and the share of them that were given it. */
+  labels: { rows: number; recall: number }[];
+}
+
+/** All that depends on whether a text has one label or several. */
+export interface Objective extends ServedObjective {
+  /** `labels` are the model's, and have all that the row names. */
+  targetOf(row: Labelling, labels: string[]): Target;
+  /** The weighted sum over the examples. */
+  loss(logits: tf.Tensor2D, examples: { target: Target; weight: number }[]): tf.Scalar;
+  calibrate(rows: HeldOut[]): Calibration;
+  /** Of one or more rows. */
+  measure(rows: Scored[], thresholds?: number[]): Measures;
+  /** How far the logits are from another decision. */
+  margin(logits: number[]): number;
+}
+
+/** The target of a text that has just the labels which these scores give it. */
+export function decided(objective: ServedObjective, scores: number[], thresholds?: number[]): Target {
+  const given = objective.decide(scores, thresholds);
+  return scores.map((_, label) => Number(given.includes(label)));
+}
+
+export function oneHot(label: number, labels: number): Target {
+  return Array.from({ length: labels }, (_, i) => Number(i === label));
+}
