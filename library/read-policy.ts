@@ -3,7 +3,7 @@ import type { AppOptions } from "@sentiglot/edge/config/options";
 import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { statedNeeds, unmet } from "@sentiglot/edge/policy/needs";
 import { type CheckedPolicyFile, policyFileSchema } from "@sentiglot/edge/policy/policy-file";
-import type { Threshold } from "@sentiglot/ops/gate/gate";
+import type { Threshold } from "@sentiglot/ops/gate/answers";
 import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { DEFAULT_MODEL } from "@sentiglot/shared/classifier/named-model";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";

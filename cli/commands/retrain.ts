@@ -1,4 +1,4 @@
-import type { Change } from "@sentiglot/ops/gate/gate";
+import type { Change } from "@sentiglot/ops/gate/answers";
 import type { RetrainFlags } from "@sentiglot/ops/retraining/settings";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { tallySkips } from "@sentiglot/trainer/data/skips";

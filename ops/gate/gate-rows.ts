@@ -7,17 +7,22 @@ import { sameText } from "@sentiglot/trainer/corpus/examples";
 import { loadSource, type SourceRow } from "@sentiglot/trainer/corpus/sources";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { isLabelled } from "@sentiglot/trainer/objectives/objective";
 import * as z from "zod";
 import { FORMAT, format, readJson, writeJson } from "../stores/json-objects.ts";
 
 const labelledRow = z.object({
   sides: z.array(z.object({ text: z.string(), lang: z.string() })).min(1),
-  label: z.string(),
+  label: z.string().optional(),
+  labels: z.record(z.string(), z.number().min(0).max(1)).optional(),
+  othersAbsent: z.boolean().optional(),
 });
 export type LabelledRow = z.infer<typeof labelledRow>;
 
 export function labelledRows(rows: SourceRow[]): LabelledRow[] {
-  return rows.flatMap(({ sides, label }) => (label === undefined ? [] : [{ sides, label }]));
+  return rows
+    .filter(isLabelled)
+    .map(({ sides, label, labels, othersAbsent }) => ({ sides, label, labels, othersAbsent }));
 }
 
 /** A `new split` has been set aside by this run, and is not stored yet. */
@@ -28,7 +33,11 @@ export interface GateRows {
   rows: LabelledRow[];
 }
 
-const splitSchema = z.object({ format, rows: z.array(labelledRow).min(1) });
+/** Format 2 has rows with several labels. */
+const splitSchema = z.object({
+  format: z.union([format, z.literal(2)]),
+  rows: z.array(labelledRow.refine(isLabelled, "has no label")).min(1),
+});
 
 const SPLIT = { share: 0.15, mostRows: 5000 };
 /** A label of a language that is small gives a larger share, since the test cannot find a loss among a few rows. */
@@ -64,17 +73,25 @@ export async function findBundledRows(
 ): Promise<GateRows | undefined> {
   for (const model of BUNDLED.filter((bundled) => job.from || bundled === name)) {
     const { rows } = await readGateFile(packageFile(`ops/gate/rows/${model}.tsv`), {});
-    if (rows.every(({ label }) => job.labels.includes(label))) return { source: "bundled", rows };
+    if (rows.every(({ label }) => job.labels.includes(label as string))) return { source: "bundled", rows };
   }
   return undefined;
 }
 
-/** A share of each label in each language. The choice depends on the texts alone, not on a seed or their order. */
+/**
+ * A share of each label in each language, where a row with several counts for its rarest. It depends on the texts
+ * alone, not on a seed or their order.
+ */
 function setAside(rows: LabelledRow[]): LabelledRow[] {
   const distinct = new Map(rows.map((row) => [sameText(row.sides[0].text), row]));
+  const present = ({ labels = {} }: LabelledRow): string[] =>
+    Object.keys(labels).filter((label) => labels[label] >= 0.5);
+  const counts = new Map<string, number>();
+  for (const label of rows.flatMap(present)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const rarest = (row: LabelledRow) => present(row).sort((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0))[0];
   const strata = new Map<string, { row: LabelledRow; place: number }[]>();
   for (const [text, row] of distinct) {
-    const stratum = `${row.sides[0].lang} ${row.label}`;
+    const stratum = `${row.sides[0].lang} ${row.label ?? rarest(row)}`;
     if (!strata.has(stratum)) strata.set(stratum, []);
     // Salted, since a recipe's `part` and `limit` go by the plain key.
     strata.get(stratum)?.push({ row, place: textKey(`gate ${text}`) });
@@ -92,7 +109,12 @@ function setAside(rows: LabelledRow[]): LabelledRow[] {
 
 /** Fixes a new split for good. It holds the user's texts, so it goes to one region only. */
 export async function storeSplit(store: ObjectStore, name: string, rows: LabelledRow[]): Promise<void> {
-  await writeJson(store, gateKey(name), { format: FORMAT, rows }, { ifTag: null });
+  await writeJson(
+    store,
+    gateKey(name),
+    { format: rows.some(({ labels }) => labels) ? 2 : FORMAT, rows },
+    { ifTag: null },
+  );
   const stored = await readJson(store, gateKey(name), splitSchema);
   if (JSON.stringify(stored?.rows) !== JSON.stringify(rows)) {
     throw new StoreError(

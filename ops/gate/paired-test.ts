@@ -83,7 +83,8 @@ function netLossChance(answers: Answer[], label: string, texts: number): number 
   return lossChance(gained, changes.length - gained);
 }
 
-export function compare(answers: Answer[], isStrict = false): Comparison[] {
+/** `tests` is how many such sets of answers the model is judged by. */
+export function compare(answers: Answer[], { isStrict = false, tests = 1 } = {}): Comparison[] {
   const parts = (of: Comparison["of"], key: "lang" | "label") => {
     const groups = groupAnswers(answers, key);
     // A group of all the texts would repeat the first comparison.
@@ -105,7 +106,7 @@ export function compare(answers: Answer[], isStrict = false): Comparison[] {
     const loss = shares.stable - shares.candidate;
     const mayBeTraded = of === "label" && !isStrict && loss < GROSS_LOSS;
     const chance = Math.max(lossChance(gained, lost), mayBeTraded ? netLossChance(answers, name, own.length) : 0);
-    const p = Math.min(1, groups.length * chance);
+    const p = Math.min(1, tests * groups.length * chance);
     return {
       of,
       name,

@@ -10,6 +10,7 @@ import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import type { Checkpoints } from "@sentiglot/trainer/fitting/checkpoints";
 import type { Progress } from "@sentiglot/trainer/host/progress";
 import { isUrl } from "@sentiglot/trainer/host/url";
+import { namedLabels } from "@sentiglot/trainer/objectives/objective";
 import { openRecipe, withTeachers } from "@sentiglot/trainer/pipeline/open-recipe";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
 import { type LabelledRow, labelledRows } from "../gate/gate-rows.ts";
@@ -82,7 +83,7 @@ export async function openJob(settings: Settings, from: Uint8Array | undefined, 
 
   return {
     rows,
-    labels: [...new Set([...(rules?.labels ?? []), ...rows.map(({ label }) => label)])],
+    labels: [...new Set([...(rules?.labels ?? []), ...rows.flatMap(namedLabels)])],
     from: own.from,
     priorRows: family.priorRows ?? 0,
     hasNoData: loaded.length === 0,

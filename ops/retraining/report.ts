@@ -2,7 +2,8 @@
 import { escapeControls } from "@sentiglot/trainer/data/messages";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
 import { formatTable } from "@sentiglot/trainer/evaluation/terminal";
-import { type Change, describeTest, type Finding, type Verdict } from "../gate/gate.ts";
+import type { Change } from "../gate/answers.ts";
+import { describeTest, type Finding, type Verdict } from "../gate/gate.ts";
 import type { RunRecord } from "./run-record.ts";
 
 /** With fewer rows, only a gross loss can be told from chance. */

@@ -7,7 +7,7 @@ import { sameText } from "@sentiglot/trainer/corpus/examples";
 import { hashFile } from "@sentiglot/trainer/corpus/sources";
 import type { Checkpoints } from "@sentiglot/trainer/fitting/checkpoints";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
-import type { Change, Threshold } from "../gate/gate.ts";
+import type { Change, Threshold } from "../gate/answers.ts";
 import { findBundledRows, findSplit, type GateRows, readGateFile } from "../gate/gate-rows.ts";
 import { type ChosenFeedback, chooseFeedback, readDecisions } from "./feedback.ts";
 import { type Job, type JobOptions, openJob } from "./job.ts";

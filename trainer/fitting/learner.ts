@@ -1,4 +1,5 @@
 import type { CurvePoint, Manifest, ScreeningSettings } from "@sentiglot/shared/artifact/manifest";
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import type { SeededRandom } from "@sentiglot/shared/core/random";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
@@ -32,6 +33,8 @@ export interface Fitted {
   minCoverage: number;
   /** Present if it is not to be fitted. */
   calibration?: Pick<Manifest["calibration"], "temperatures" | "thresholds">;
+  /** Tensors that can be made only once the model is calibrated. */
+  afterCalibration?(file: ModelFile): StoredTensors;
   /** The logits before quantising, which show what int8 costs. */
   floatLogits(sides: Side[]): Promise<number[][]>;
 }

@@ -33,6 +33,14 @@ export const exclusive: Objective = {
       labels: labelScores(confusionMatrix(predictions)),
     };
   },
+  questions: (labels) => [
+    {
+      labels: [...Array(labels).keys()],
+      logits: (all) => all,
+      target: (all) => all,
+      lift: (change) => Array.from(change),
+    },
+  ],
   margin(logits) {
     const [first, second] = logits.toSorted((a, b) => b - a);
     return first - second;

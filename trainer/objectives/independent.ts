@@ -60,5 +60,12 @@ export const independent: Objective = {
       labels,
     };
   },
+  questions: (labels) =>
+    Array.from({ length: labels }, (_, label) => ({
+      labels: [label],
+      logits: (all) => [-all[label] / 2, all[label] / 2],
+      target: (all) => (Number.isNaN(all[label]) ? undefined : [1 - all[label], all[label]]),
+      lift: (change) => [change[1] - change[0]],
+    })),
   margin: (logits) => Math.min(...logits.map(Math.abs)),
 };

@@ -49,6 +49,18 @@ export interface Measures {
   labels: { rows: number; recall: number }[];
 }
 
+/** A choice of one answer among several. Exclusive labels are one question, and each independent label is a yes or no. */
+export interface Question {
+  /** The indices of the labels that it is about. */
+  labels: number[];
+  /** The logits of its answers, from those of all labels. */
+  logits(all: number[]): number[];
+  /** The share of each answer. Absent if that is unknown. */
+  target(all: Target): number[] | undefined;
+  /** What a change in its answers' logits is for its labels' logits. */
+  lift(change: ArrayLike<number>): number[];
+}
+
 /** All that depends on whether a text has one label or several. */
 export interface Objective extends ServedObjective {
   /** `labels` are the model's, and have all that the row names. */
@@ -58,6 +70,7 @@ export interface Objective extends ServedObjective {
   calibrate(rows: HeldOut[]): Calibration;
   /** Of one or more rows. */
   measure(rows: Scored[], thresholds?: number[]): Measures;
+  questions(labels: number): Question[];
   /** How far the logits are from another decision. */
   margin(logits: number[]): number;
 }

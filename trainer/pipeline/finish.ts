@@ -59,17 +59,16 @@ export function calibratedFile(fitted: Fitted, { recipe, run }: Plan, answers: H
       curves: run.curves,
     },
   };
-  if (fitted.calibration) return { manifest, tensors };
-  const byHead =
+  const byHead = (): Record<string, HeldOut[]> =>
     answers.length > 0
       ? { [MAIN_HEAD]: answers }
       : answersByHead({ manifest, tensors }, inLanguages(validation, languages));
-  for (const [head, rows] of Object.entries(byHead)) {
+  for (const [head, rows] of Object.entries(fitted.calibration ? {} : byHead())) {
     const { temperature, thresholds } = objective.calibrate(rows);
     manifest.calibration.temperatures[head] = temperature;
     manifest.calibration.thresholds ??= thresholds;
   }
-  return { manifest, tensors };
+  return { manifest, tensors: { ...tensors, ...fitted.afterCalibration?.({ manifest, tensors }) } };
 }
 
 /**

@@ -1,4 +1,5 @@
 // Stores a correction for each labelled text that the fitted model still has wrong, or only just right.
+
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import {
@@ -16,6 +17,8 @@ import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
 import { highest } from "@sentiglot/shared/objectives/objective";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { Example } from "../../corpus/examples.ts";
+import { oneHot } from "../../objectives/objective.ts";
+import { objectiveOf } from "../../objectives/objectives.ts";
 
 /** How far a corrected label leads, in calibrated logits: 0.88 against one other, and so just short of a block. */
 const LEAD = 2;
@@ -39,17 +42,29 @@ export function storeCorrections({ signatures, filters, shifts }: Corrections, l
 export function correct({ manifest, tensors }: ModelFile, examples: Example[]): StoredTensors {
   const labels = manifest.labels.length;
   const temperature = manifest.calibration.temperatures[MAIN_HEAD] ?? 1;
+  const objective = objectiveOf(manifest);
+  const cuts = manifest.calibration.thresholds && objective.logitsOf(manifest.calibration.thresholds);
   const model = openClassifier({ manifest, tensors: withoutCorrections(tensors) });
   const [listPassages, sign] = [passageLister(manifest), signer(tensors)];
   const all = examples.map(({ sides: [side], target }) => {
     const reading = model.read(side);
     const { scores } = model.score(reading);
-    const logits = manifest.labels.map((label) => Math.log(Math.max(scores[label], 1e-30)));
-    const label = highest(target);
-    const missing = Math.max(0, LEAD + Math.max(...logits.toSpliced(label, 1)) - logits[label]);
+    const logits = objective
+      .logitsOf(manifest.labels.map((label) => scores[label]))
+      .map((z, i) => z - (cuts?.[i] ?? 0));
+    const shifts = logits.map(() => 0);
+    for (const question of objective.questions(labels)) {
+      const [own, shares] = [question.logits(logits), question.target(target)];
+      if (!shares) continue;
+      const answer = highest(shares);
+      const missing = Math.max(0, LEAD + Math.max(...own.toSpliced(answer, 1)) - own[answer]);
+      question.lift(oneHot(answer, own.length)).forEach((sign, i) => {
+        shifts[question.labels[i]] += sign * temperature * missing;
+      });
+    }
     const passages = listPassages(reading);
-    const shifts = target.map((_, i) => (i === label ? temperature * missing : 0));
-    return { signatures: sign(passages), filters: filterOf(passages), shifts, needed: missing > LEAD / 2 };
+    const needed = shifts.some((shift) => Math.abs(shift) > (temperature * LEAD) / 2);
+    return { signatures: sign(passages), filters: filterOf(passages), shifts, needed };
   });
   model.dispose();
 

@@ -1,10 +1,11 @@
 // Texts as the regression sees them: the frozen body's vector, the pieces, and the logits that the model gives so far.
+
 import { setImmediate } from "node:timers/promises";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
+import { servedObjective } from "@sentiglot/shared/objectives/objectives";
 import type { Progress } from "../../host/progress.ts";
-import { mean } from "../../metrics/metrics.ts";
 import { withEncoder } from "../base/vectors.ts";
 
 export interface Encoded {
@@ -23,17 +24,18 @@ export async function encodeTexts(
 ): Promise<Encoded[]> {
   const task = progress.task("Encoding", texts.length);
   const model = openClassifier({ manifest, tensors: withoutCorrections(tensors) });
+  const { logitsOf } = servedObjective(manifest);
   const encoded: Encoded[] = [];
   await withEncoder({ settings: manifest.settings, tensors }, async (encode) => {
     for (const text of texts) {
       const reading = model.read({ text });
       const scores = continued ? model.score(reading).scores : undefined;
-      const logits = manifest.labels.map((label) => (scores ? Math.log(Math.max(scores[label], 1e-30)) : 0));
-      const [ids, centre] = [Int32Array.from(reading.tokens.keys), mean(logits)];
+      const offset = scores ? logitsOf(manifest.labels.map((label) => scores[label])) : manifest.labels.map(() => 0);
+      const ids = Int32Array.from(reading.tokens.keys);
       encoded.push({
         vector: encode(ids),
         pieces: Int32Array.from(new Set(ids)),
-        offset: logits.map((z) => z - centre),
+        offset,
       });
       if (encoded.length % 256 === 0) await setImmediate();
       task.advance(1);

@@ -1,8 +1,10 @@
 // Softmax regression on a text's vector and its pieces, by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
 // Unlike fitting/linear.ts it fits all labels at once, on top of the logits of an earlier model.
+
 import { setImmediate } from "node:timers/promises";
 import { type Random, shuffled } from "@sentiglot/shared/core/random";
-import { softmax } from "@sentiglot/shared/objectives/softmax";
+import { exclusive } from "@sentiglot/shared/objectives/exclusive";
+import type { Question } from "../../objectives/objective.ts";
 import type { Links } from "./links.ts";
 
 export interface Input {
@@ -84,7 +86,7 @@ export async function fitRegression(samples: Sample[], links: Links, prior: Prio
   for (let pass = 0; pass < passes; pass++) {
     for (const { sample, dual, step } of shuffled(random, states)) {
       const { dense, pieces, target, weight } = sample;
-      softmax(logitsOf(weights, links, sample)).forEach((p, label) => {
+      exclusive.activate(logitsOf(weights, links, sample)).forEach((p, label) => {
         change[label] = step * (weight * (target[label] - p) - dual[label]);
         dual[label] += change[label];
       });
@@ -94,4 +96,16 @@ export async function fitRegression(samples: Sample[], links: Links, prior: Prio
     await setImmediate(); // Lets the host program handle its timers and signals.
   }
   return weights;
+}
+
+/** Adds what was fitted for one question to the weights of all labels, in place. */
+export function addQuestion(all: Weights, own: Weights, question: Question, labels: number): void {
+  const answers = question.logits(Array(labels).fill(0)).length;
+  for (const kind of ["dense", "anchors"] as const) {
+    for (let row = 0; row < own[kind].length / answers; row++) {
+      question.lift(own[kind].subarray(row * answers, (row + 1) * answers)).forEach((weight, i) => {
+        all[kind][row * labels + question.labels[i]] += weight;
+      });
+    }
+  }
 }

@@ -1,9 +1,10 @@
 // How rows become the regression's samples: their weights, and what is done about the way that they were chosen.
 
+import { exclusive } from "@sentiglot/shared/objectives/exclusive";
 import { highest } from "@sentiglot/shared/objectives/objective";
-import { softmax } from "@sentiglot/shared/objectives/softmax";
 import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
 import type { Input, Sample } from "./regression.ts";
+import { REPLAY } from "./start.ts";
 
 /** Two labels must each have this many rows before the rows say anything about other texts. */
 const MIN_ROWS_TO_GENERALISE = 10;
@@ -11,8 +12,38 @@ const MIN_ROWS_TO_GENERALISE = 10;
 /** A model is weak on a sample if it scores under `score` there, and moving its thresholds would add `gain`. */
 const WEAK = { rows: 30, score: 0.8, gain: 0.02 };
 
+/** What one question is fitted to. */
+export interface Evidence {
+  rows: Sample[];
+  /** Unlabelled texts with the model's own answers. */
+  guesses: Sample[];
+  /** Whether the rows may be a fair sample of some domain. Feedback never is. */
+  maySample: boolean;
+  /** Stand-ins for the data of a model that is continued. */
+  prior?: { vectors: Input[]; texts(): Promise<Input[]>; hasNewLabel: boolean };
+}
+
+/** None if the rows say nothing of other texts. */
+export async function samplesOf({ rows, guesses: all, maySample, prior }: Evidence): Promise<Sample[]> {
+  const guesses = temper(all, rows.length);
+  if (!prior || rows.length === 0) return [...balance(rows), ...guesses];
+  const firmness = Math.max(1, rows.length / REPLAY.vectors / 2);
+  if (prior.hasNewLabel) {
+    const contend = contenders(rows);
+    return [...balance(rows, 5).map((row) => contend(row)), ...guesses, ...replay(prior.vectors, firmness)];
+  }
+  const fair = debias(rows, maySample);
+  if (!fair) return [];
+  return [
+    ...fair,
+    ...guesses,
+    ...replay(prior.vectors, firmness * REPLAY.vectorWeight),
+    ...replay(await prior.texts(), firmness * REPLAY.textWeight, REPLAY.softness),
+  ];
+}
+
 /** Each label that the rows have counts equally, however few its rows are, up to `most` times a row's own weight. */
-export function balance(rows: Sample[], most = Number.POSITIVE_INFINITY): Sample[] {
+function balance(rows: Sample[], most = Number.POSITIVE_INFINITY): Sample[] {
   const totals = totalsOf(rows);
   const even = sum(totals) / totals.filter(Boolean).length;
   return rows.map((row) => ({ ...row, weight: row.weight * Math.min(even / totals[highest(row.target)], most) }));
@@ -25,7 +56,7 @@ function totalsOf(rows: Sample[]): number[] {
 }
 
 /** A file without neutral rows is no evidence against neutral, except where that is the answer to be corrected. */
-export function contenders(rows: Sample[]): (row: Sample, logits?: number[]) => Sample {
+function contenders(rows: Sample[]): (row: Sample, logits?: number[]) => Sample {
   const totals = totalsOf(rows);
   const isAlone = totals.filter(Boolean).length < 2;
   return (row, logits = row.offset) => ({
@@ -37,10 +68,10 @@ export function contenders(rows: Sample[]): (row: Sample, logits?: number[]) => 
 }
 
 /** Inputs on which the model must answer as before. A `softness` under 1 holds the answers that it is sure of, too. */
-export function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
+function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
   return inputs.map((input) => {
     const offset = input.offset.map((logit) => softness * logit);
-    return { ...input, offset, target: softmax(offset), weight };
+    return { ...input, offset, target: exclusive.activate(offset), weight };
   });
 }
 
@@ -52,10 +83,10 @@ export function replay(inputs: Input[], weight: number, softness = 1): Sample[] 
  * weights learn only what else tells the labels apart. The intercepts are left to the weights, and so move the
  * thresholds, only if the rows may be a fair sample and the model is weak on them.
  */
-export function debias(given: Sample[], maySample: boolean): Sample[] | undefined {
+function debias(given: Sample[], maySample: boolean): Sample[] | undefined {
   const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
   if (!(counts[1] >= MIN_ROWS_TO_GENERALISE)) return undefined;
-  const rows = balance(given, 5);
+  const rows = balance(given, 5).map((row) => ({ ...row, offset: row.offset.map((z) => z - mean(row.offset)) }));
   const contend = contenders(rows);
   const total = sum(rows.map(({ weight }) => weight));
   const centre = counts.map((_, label) => sum(rows.map(({ offset, weight }) => weight * offset[label])) / total);
@@ -71,7 +102,7 @@ export function debias(given: Sample[], maySample: boolean): Sample[] | undefine
   for (let step = 0; step < Math.min(300, Math.max(30, 3e5 / rows.length)); step++) {
     const next = { slope, intercepts: [...intercepts] };
     for (const row of rows) {
-      softmax(adjusted(row, slope, intercepts).offset).forEach((p, label) => {
+      exclusive.activate(adjusted(row, slope, intercepts).offset).forEach((p, label) => {
         const error = row.weight * (row.target[label] - p);
         next.intercepts[label] += error / total;
         next.slope += (error * (row.offset[label] - centre[label])) / (spread || 1);
@@ -91,7 +122,7 @@ export function debias(given: Sample[], maySample: boolean): Sample[] | undefine
 }
 
 /** The model's own answers on unlabelled text have at most half the weight of the rows. */
-export function temper(guesses: Sample[], rows: number): Sample[] {
+function temper(guesses: Sample[], rows: number): Sample[] {
   const scale = Math.min(1, rows / 2 / guesses.length / mean(guesses.map(({ weight }) => weight)));
   return balance(guesses, 5).map((guess) => ({ ...guess, weight: scale * guess.weight }));
 }

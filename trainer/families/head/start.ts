@@ -10,7 +10,12 @@ import { DRIFT, SPREAD } from "../base/transfer.ts";
 import { cholesky, colour, type Factor } from "./cholesky.ts";
 
 /** How many vectors and texts stand in for the data of the model that is continued, and how firmly they hold it. */
-export const REPLAY = { vectors: 2000, vectorWeight: 0.15, texts: 1200, softness: 0.4 };
+export const REPLAY = { vectors: 2000, vectorWeight: 0.15, texts: 2400, textWeight: 1, softness: 0.4 };
+
+const REPLAY_FILES = {
+  moderation: ["fast-reader/abuse", "rows/identity", "rows/insults", "rows/threats"],
+  other: ["fast-reader/phrases", "rows/identity", "rows/sentiment", "rows/threats"],
+};
 
 export function settingsOf({ manifest }: ModelFile): ConvolutionSettings {
   if (manifest.family === "convolution") return parseInput(convolutionSettings, manifest.settings, "manifest settings");
@@ -44,8 +49,10 @@ export function replayVectors(model: ModelFile, count: number, random: Random): 
 /** Short texts in many languages, on which a continued model must answer as before. Their labels are not read. */
 export async function replayTexts({ manifest }: ModelFile, random: Random): Promise<string[]> {
   const texts: string[] = [];
-  const file = packageFile(`base/fast-reader/${manifest.settings.window ? "abuse" : "phrases"}.tsv`);
-  for await (const { text } of readRows(file)) texts.push(text as string);
+  const files = REPLAY_FILES[manifest.settings.window ? "moderation" : "other"];
+  for (const file of files.map((name) => packageFile(`base/${name}.tsv`))) {
+    for await (const { text } of readRows(file, { inputFormat: "unquoted-tsv", ignoreLabels: true })) texts.push(text as string);
+  }
   return shuffled(random, texts).slice(0, REPLAY.texts);
 }
 

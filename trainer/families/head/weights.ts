@@ -32,14 +32,15 @@ export function storeHead(kernel: Float32Array, bias: Float32Array): StoredTenso
   };
 }
 
-/** The model's tensors with room for more labels. A new one starts `handicap` under the mean of the others. */
+/** The model's tensors with room for more labels. A new one starts `handicap` under 0, or under the mean of its rivals. */
 export function widen({ manifest, tensors }: ModelFile, labels: number, handicap: number): StoredTensors {
   const known = manifest.labels.length;
   if (labels === known) return tensors;
+  const hasRivals = manifest.objective !== "independent";
   const wider = (matrix: Float32Array, lower = 0): Float32Array =>
     Float32Array.from({ length: (matrix.length / known) * labels }, (_, i) => {
       const row = matrix.subarray(Math.floor(i / labels) * known, (Math.floor(i / labels) + 1) * known);
-      return row[i % labels] ?? row.reduce((sum, value) => sum + value) / known - lower;
+      return row[i % labels] ?? (hasRivals ? row.reduce((sum, value) => sum + value) / known : 0) - lower;
     });
   const floats = (name: string) => tensors[name].data as Float32Array;
   const lexicons = [OF_PIECES, OF_LETTERS].map((kind) => {

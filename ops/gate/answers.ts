@@ -1,0 +1,99 @@
+// What the candidate and the stable model answer on a set of rows, as the edge would serve them.
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { type Classification, openClassifier } from "@sentiglot/shared/classifier/classifier";
+import { InputError } from "@sentiglot/shared/core/errors";
+import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
+import { NO_LANGUAGE, type Side } from "@sentiglot/trainer/corpus/examples";
+import { labelKey, unifyLabels } from "@sentiglot/trainer/data/labels";
+import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
+import { independent } from "@sentiglot/trainer/objectives/independent";
+import { namedLabels } from "@sentiglot/trainer/objectives/objective";
+import * as z from "zod";
+import type { GateRows } from "./gate-rows.ts";
+import type { Answer } from "./paired-test.ts";
+
+/** Whether a text gets the label: at a score where a policy acts or, without one, by the model's own threshold. */
+export const thresholdSchema = z.object({ label: z.string(), score: z.number().optional() });
+export type Threshold = z.infer<typeof thresholdSchema>;
+
+/** One question that both models answer for each text. Without `at`, it is which label the text has. */
+export interface Test {
+  at?: Threshold;
+  answers: Answer[];
+}
+
+/** A text that the two models answer differently, with each one's score for the right answer. */
+export interface Change {
+  text: string;
+  label: string;
+  stable: number;
+  candidate: number;
+}
+
+function classifyAll(bytes: Uint8Array, texts: Side[], { source }: GateRows): Classification[] {
+  const { manifest, tensors } = readModelFile(bytes);
+  // A continued model stores corrections for the rows of the split too, and they would give the answers away.
+  const model = openClassifier({ manifest, tensors: source.endsWith("split") ? withoutCorrections(tensors) : tensors });
+  try {
+    return texts.map(({ text, lang }) => model.classify({ text, lang: lang === NO_LANGUAGE ? undefined : lang }));
+  } finally {
+    model.dispose();
+  }
+}
+
+export function askModels(
+  set: GateRows,
+  files: { candidate: Uint8Array; stable?: Uint8Array },
+  thresholds: Threshold[] = [],
+): { tests: Test[]; changes: Change[] } {
+  const texts = set.rows.flatMap(({ sides, ...labelling }, row) =>
+    sides.map((side) => ({ ...side, ...labelling, row })),
+  );
+  const candidate = classifyAll(files.candidate, texts, set);
+  const stable = files.stable && classifyAll(files.stable, texts, set);
+  const spellings = new Map(
+    Object.keys({ ...stable?.[0].scores, ...candidate[0].scores }).map((l) => [labelKey(l), l]),
+  );
+  const known = [...spellings.values()];
+  const spelt = (label: string): string => spellings.get(labelKey(label)) ?? label;
+  unifyLabels(texts, known);
+  const foreign = texts.flatMap(namedLabels).find((label) => !known.includes(label));
+  if (foreign)
+    throw new InputError(`the gate's rows have the label ${quote(foreign)}, and the model only ${quoteAll(known)}`);
+  const isSeveral = candidate[0].labels !== undefined;
+  if (!isSeveral && texts.some(({ labels }) => labels)) {
+    throw new InputError("the gate's rows have several labels each, and the model gives a text one");
+  }
+
+  const scoreOf = ({ scores }: Classification, label: string): number =>
+    Object.entries(scores).find(([name]) => name === label || spelt(name) === label)?.[1] ?? 0;
+  function said(given: Classification, at?: Threshold): string {
+    // On the bundled rows a model has no cause to be uncertain, and a policy would send each such text to a person.
+    if (!at) return set.source === "bundled" && given.uncertain ? "uncertain" : spelt(given.label);
+    const { label, score } = at;
+    const has =
+      score === undefined ? (given.labels ?? [given.label]).map(spelt).includes(label) : scoreOf(given, label) >= score;
+    return has ? label : `not ${label}`;
+  }
+
+  const changes = new Map<number, Change>();
+  const own: (Threshold | undefined)[] = isSeveral ? known.map((label) => ({ label })) : [undefined];
+  const tests = [...own, ...thresholds.filter(({ label }) => known.includes(label))].map((at) => ({
+    at,
+    answers: texts.flatMap(({ text, row, lang, ...labelling }, i) => {
+      const about = at?.label ?? (labelling.label as string);
+      const [share] = independent.targetOf(labelling, [about]);
+      if (Number.isNaN(share)) return [];
+      const label = share >= 0.5 ? about : `not ${about}`;
+      const answer = { row, lang, label, candidate: said(candidate[i], at), stable: stable && said(stable[i], at) };
+      if (stable && answer.stable !== answer.candidate && !changes.has(i)) {
+        const [before, after] = [stable[i], candidate[i]].map((given) =>
+          Math.abs(Number(share < 0.5) - scoreOf(given, about)),
+        );
+        changes.set(i, { text, label, stable: before, candidate: after });
+      }
+      return answer;
+    }),
+  }));
+  return { tests: tests.filter(({ answers }) => answers.length > 0), changes: [...changes.values()] };
+}

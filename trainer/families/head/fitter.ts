@@ -1,0 +1,118 @@
+// Fits a head and a lexicon. The base stays as it is: whatever it learnt from one language's rows would help that
+// language and cost the others.
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { loadHead } from "@sentiglot/shared/families/network/head";
+import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import { listPieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
+import type { Example, Side } from "../../corpus/examples.ts";
+import type { Run } from "../../fitting/learner.ts";
+import { mean } from "../../metrics/metrics.ts";
+import { embeddingsOf } from "../base/bundled.ts";
+import { SPREAD, storeSquare } from "../base/transfer.ts";
+import { secondMoment } from "../base/vectors.ts";
+import { type Encoded, encodeTexts } from "./features.ts";
+import { linkPieces } from "./links.ts";
+import { addQuestion, fitRegression, type Input, logitsOf, type Sample, type Weights } from "./regression.ts";
+import { samplesOf } from "./samples.ts";
+import { driftFactor, REPLAY, replayTexts, replayVectors, settingsOf, spreadOf } from "./start.ts";
+import { addWeights, topicShare, type View, viewOf } from "./weights.ts";
+
+/** Chosen on rows in other languages than the training rows'. Their own language would choose a wider one. */
+const PRIOR = { fresh: { dense: 0.002, anchors: 2 }, continued: { dense: 0.003, anchors: 10 } };
+
+/** Enough vectors to measure a mean or a variance. */
+const SAMPLE = 2000;
+
+interface Head {
+  /** Before calibration. */
+  logits(side: Side): number[];
+  store(): ModelFile;
+}
+
+export function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
+export const temperatureOf = ({ manifest }: ModelFile): number => manifest.calibration.temperatures[MAIN_HEAD] ?? 1;
+
+/** Encodes the texts once, for any number of fits. The model knows its first `known` labels already. */
+export async function headFitter(
+  start: ModelFile,
+  known: number,
+  texts: { trained: Side[]; scored: Side[] },
+  { corpus, random, progress }: Run,
+): Promise<(examples: Example[], strength: number) => Promise<Head>> {
+  const { manifest, tensors } = start;
+  const [continued, temperature] = [known > 0, temperatureOf(start)];
+  const distinct = [...new Set([...texts.trained, ...texts.scored].map(({ text }) => text))];
+  const encoded = await encodeTexts(start, continued, distinct, progress);
+  const trained = encoded.slice(0, new Set(texts.trained.map(({ text }) => text)).size);
+  const sample = trained.filter((_, i) => i % Math.ceil(trained.length / SAMPLE) === 0).map(({ vector }) => vector);
+  const drawn = continued ? replayVectors(start, REPLAY.vectors, random) : [];
+  const typical = [...sample, ...drawn];
+  const view: View = {
+    mean: Float64Array.from(typical[0], (_, i) => mean(typical.map((vector) => vector[i]))),
+    factor: driftFactor(start),
+  };
+  const inputOf = ({ vector, ...rest }: Encoded): Input => ({ dense: viewOf(view, vector), ...rest });
+  const inputs = new Map(distinct.map((text, i) => [text, inputOf(encoded[i])]));
+  const input = ({ text }: Side): Input => inputs.get(text) as Input;
+
+  const pieces = trained.map(({ pieces }) => pieces);
+  const getLinks = once(() => linkPieces(embeddingsOf(start).table, listPieces(takeTrie(tensors)), pieces, progress));
+  const head = loadHead(tensors, "head", view.mean.length, manifest.labels.length);
+  const vectors = drawn.map((vector) =>
+    inputOf({ vector, pieces: new Int32Array(), offset: head(vector).map((logit) => logit / temperature) }),
+  );
+  const phrases = once(async () =>
+    (await encodeTexts(start, true, await replayTexts(start, random), progress)).map(inputOf),
+  );
+
+  return async (examples, strength) => {
+    const labels = manifest.labels.length;
+    const { dense, anchors } = PRIOR[continued ? "continued" : "fresh"];
+    const variances = { dense: strength * dense, anchors: strength * anchors };
+    let fitted: Weights | undefined;
+    for (const question of corpus.objective.questions(labels)) {
+      const ask = (given: Input): Input => ({ ...given, offset: question.logits(given.offset) });
+      const answered = (isGuess: boolean): Sample[] =>
+        examples.flatMap(({ sides: [side], target: all, weight, origin }) => {
+          const target = (origin === "model") === isGuess && question.target(all);
+          return target ? { ...ask(input(side)), target, weight } : [];
+        });
+      const hasNewLabel = question.labels.some((label) => label >= known);
+      const samples = await samplesOf({
+        rows: answered(false),
+        guesses: answered(true),
+        maySample: examples.every(({ origin }) => origin !== "feedback"),
+        prior: continued
+          ? { vectors: vectors.map(ask), texts: async () => (await phrases()).map(ask), hasNewLabel }
+          : undefined,
+      });
+      if (samples.length === 0) continue;
+      const links = await getLinks();
+      fitted ??= {
+        dense: new Float64Array(samples[0].dense.length * labels),
+        anchors: new Float64Array(links.anchors * labels),
+      };
+      addQuestion(fitted, await fitRegression(samples, links, variances, random), question, labels);
+    }
+    if (!fitted) return { logits: (side) => input(side).offset.map((z) => temperature * z), store: () => start };
+    const [weights, links] = [fitted, await getLinks()];
+    return {
+      logits: (side) => logitsOf(weights, links, input(side)).map((logit) => temperature * logit),
+      store() {
+        const added = addWeights(tensors, weights, { ...view, links }, temperature);
+        const spread = secondMoment(sample.map((vector) => [...Array.from(vector), 1]));
+        const share = sample.length / (sample.length + REPLAY.vectors);
+        const mixed = spreadOf(start).map((old, i) => old + share * (spread[i] - old));
+        const settings = { ...manifest.settings, topicShare: topicShare(added, typical, view, settingsOf(start).size) };
+        return {
+          manifest: { ...manifest, settings },
+          tensors: { ...tensors, ...added, ...storeSquare(SPREAD, mixed) },
+        };
+      },
+    };
+  };
+}
