@@ -8,7 +8,7 @@ export interface ServedObjective {
   activate(logits: ArrayLike<number>, temperature?: number): number[];
   /** The inverse of `activate`. */
   logitsOf(scores: number[]): number[];
-  /** The indices of the labels that a text gets, best first. `thresholds` are the manifest's. */
+  /** The indices of the labels that a text gets, best first. `thresholds` are the manifest's. Both may be logits. */
   decide(scores: ArrayLike<number>, thresholds?: number[]): number[];
 }
 

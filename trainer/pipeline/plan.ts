@@ -1,6 +1,5 @@
 // Reads a recipe's data, and checks every step and teacher, so that nothing is refused after training has begun.
 import { dirname, resolve } from "node:path";
-import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { seededRandom } from "@sentiglot/shared/core/random";
 import { type Amendments, loadCorpus } from "../corpus/corpus.ts";
@@ -9,7 +8,7 @@ import type { Checkpoints } from "../fitting/checkpoints.ts";
 import type { Learner, Run } from "../fitting/learner.ts";
 import { type Progress, SILENT } from "../host/progress.ts";
 import { type StepRecipe, stepFor } from "../steps/steps.ts";
-import { readModel } from "../steps/teachers.ts";
+import { labelsOfFile, readModel } from "../steps/teachers.ts";
 import { isRecipe } from "./is-recipe.ts";
 import { type OpenOptions, type OpenRecipe, openRecipe, teachersOf } from "./open-recipe.ts";
 import type { Recipe } from "./recipe.ts";
@@ -47,6 +46,8 @@ export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupil
   }
 
   const steps = recipe.steps.filter((step, index) => {
+    const unsuited = corpus.objective.name === "independent" && stepFor(step).needsOneLabel?.(step);
+    if (unsuited) throw new InputError(`${path}: steps.${index} (${step.use}) needs one label a text: ${unsuited}`);
     const missing = stepFor(step).missing(step, run, index > 0);
     if (missing && !isOptional(step)) throw new InputError(`${path}: steps.${index} (${step.use}) needs ${missing}`);
     return !missing;
@@ -59,7 +60,11 @@ export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupil
     const teacher = isRecipe(name)
       ? await planRecipe(await openRecipe(own, forTeacher), forTeacher, chain)
       : await readModel(name, dirname(path));
-    const { labels } = teacher instanceof Uint8Array ? readModelFile(teacher).manifest : teacher.run.corpus;
+    const { labels, objective } = teacher instanceof Uint8Array ? labelsOfFile(teacher) : teacher.run.corpus;
+    if (objective.name !== corpus.objective.name) {
+      const cause = `the teacher ${name} has ${objective.name} labels, and the rows ${corpus.objective.name} ones`;
+      throw new InputError(`${path}: ${cause}, so its scores mean something else. Use a teacher of the same objective`);
+    }
     const unknown = corpus.labels.find((label) => !labels.includes(label));
     if (unknown)
       throw new InputError(`${path}: cannot learn "${unknown}" from ${name}, whose labels are ${labels.join(", ")}`);

@@ -1,4 +1,3 @@
-import { highest } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
 import type { Example, Side } from "../corpus/examples.ts";
 import { oneHot } from "../objectives/objective.ts";
@@ -17,24 +16,25 @@ export const coTrainRecipe = z.strictObject({
  * both views then learn from them. A pair that the views choose for different labels is passed over.
  */
 export const coTrainStep: Step<z.infer<typeof coTrainRecipe>> = {
+  needsOneLabel: () => "co-training adds as many pairs to each label. Use `project` or `self-train`",
   missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return corpus.parallel.length ? undefined : "data.parallel";
   },
   async run({ rounds, growth }, context) {
-    const { labels, parallel } = context.corpus;
+    const { labels, objective, parallel } = context.corpus;
     const added: Example[] = [];
     let pool = parallel;
     for (let round = 1; round <= rounds && pool.length > 0; round++) {
       const votes = new Map<Side[], Set<number>>();
       for (const view of [0, 1]) {
-        const logits = askModel(
+        const { logits } = askModel(
           await context.model(),
           pool.map((sides) => sides[view]),
           context,
         );
         for (const label of labels.keys()) {
-          const candidates = [...pool.keys()].filter((i) => highest(logits[i]) === label);
+          const candidates = [...pool.keys()].filter((i) => objective.decide(logits[i]).includes(label));
           for (const i of candidates.sort((a, b) => logits[b][label] - logits[a][label]).slice(0, growth)) {
             votes.set(pool[i], (votes.get(pool[i]) ?? new Set<number>()).add(label));
           }

@@ -1,5 +1,12 @@
 import * as z from "zod";
-import { askModel, labellingRecipe, mixLogits, pseudoLabel } from "./pseudo-labels.ts";
+import {
+  type Answers,
+  askModel,
+  balanceNeedsOneLabel,
+  labellingRecipe,
+  mixAnswers,
+  pseudoLabel,
+} from "./pseudo-labels.ts";
 import { NO_MODEL, type Step } from "./step.ts";
 
 export const distilRecipe = labellingRecipe.extend({
@@ -16,6 +23,7 @@ export const distilRecipe = labellingRecipe.extend({
 
 /** Other models, of any family, label the unlabelled text with the mean of their logits. */
 export const distilStep: Step<z.infer<typeof distilRecipe>> = {
+  needsOneLabel: balanceNeedsOneLabel,
   missing({ teachers, mix, own, rounds }, { corpus }, hasModel) {
     if (own > 0 && !hasModel) return NO_MODEL;
     if (rounds > 1 && own === 0) return "`own` above 0, or its rounds would all be the same";
@@ -23,15 +31,15 @@ export const distilStep: Step<z.infer<typeof distilRecipe>> = {
     return corpus.unlabelled.length ? undefined : "data.unlabelled";
   },
   async run({ teachers, mix = teachers.map(() => 1), own, rounds, ...labelling }, context) {
-    const { unlabelled } = context.corpus;
-    const taught: number[][][] = [];
+    const { unlabelled, objective } = context.corpus;
+    const texts = unlabelled.map((side) => [side]);
+    const taught: Answers[] = [];
     for (const name of teachers) taught.push(askModel(await context.teacher(name), unlabelled, context));
     for (let round = 1; round <= rounds; round++) {
-      const logits = own
-        ? mixLogits([...taught, askModel(await context.model(), unlabelled, context)], [...mix, own])
-        : mixLogits(taught, mix);
-      const answers = unlabelled.map((side, i) => ({ sides: [side], logits: logits[i] }));
-      context.give(pseudoLabel(answers, labelling), round);
+      const answers = own
+        ? mixAnswers([...taught, askModel(await context.model(), unlabelled, context)], [...mix, own])
+        : mixAnswers(taught, mix);
+      context.give(pseudoLabel(texts, answers, labelling, objective), round);
     }
   },
 };

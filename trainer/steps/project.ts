@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Corpus } from "../corpus/corpus.ts";
 import type { Side } from "../corpus/examples.ts";
-import { askModel, labellingRecipe, pseudoLabel } from "./pseudo-labels.ts";
+import { askModel, balanceNeedsOneLabel, labellingRecipe, pseudoLabel } from "./pseudo-labels.ts";
 import { NO_MODEL, type Step } from "./step.ts";
 
 export const projectRecipe = labellingRecipe.extend({ use: z.literal("project") });
@@ -15,22 +15,19 @@ function splitPairs({ parallel, source }: Corpus): { original: Side; others: Sid
 
 /** The model scores the source side of each parallel pair, and the other side learns that score. */
 export const projectStep: Step<z.infer<typeof projectRecipe>> = {
+  needsOneLabel: balanceNeedsOneLabel,
   missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return splitPairs(corpus).length ? undefined : `data.parallel, with a side in data.source, "${corpus.source}"`;
   },
   async run(settings, context) {
     const pairs = splitPairs(context.corpus);
-    const logits = askModel(
+    const answers = askModel(
       await context.model(),
       pairs.map(({ original }) => original),
       context,
     );
-    context.give(
-      pseudoLabel(
-        pairs.map(({ others }, i) => ({ sides: others, logits: logits[i] })),
-        settings,
-      ),
-    );
+    const texts = pairs.map(({ others }) => others);
+    context.give(pseudoLabel(texts, answers, settings, context.corpus.objective));
   },
 };

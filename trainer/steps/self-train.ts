@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { askModel, labellingRecipe, mixLogits, pseudoLabel } from "./pseudo-labels.ts";
+import { askModel, balanceNeedsOneLabel, labellingRecipe, mixAnswers, pseudoLabel } from "./pseudo-labels.ts";
 import { NO_MODEL, type Step } from "./step.ts";
 
 export const selfTrainRecipe = labellingRecipe.extend({
@@ -16,20 +16,22 @@ export const selfTrainRecipe = labellingRecipe.extend({
 
 /** The model labels the unlabelled text, and is fitted again with the answers that it is surest of. */
 export const selfTrainStep: Step<z.infer<typeof selfTrainRecipe>> = {
+  needsOneLabel: balanceNeedsOneLabel,
   missing(_, { corpus }, hasModel) {
     if (!hasModel) return NO_MODEL;
     return corpus.unlabelled.length ? undefined : "data.unlabelled";
   },
   async run({ rounds, anchor, ...labelling }, context) {
-    const { unlabelled } = context.corpus;
+    const { unlabelled, objective } = context.corpus;
+    const texts = unlabelled.map((side) => [side]);
     const first = askModel(await context.model(), unlabelled, context);
     for (let round = 1; round <= rounds; round++) {
-      const logits =
+      const answers =
         round === 1
           ? first
-          : mixLogits([first, askModel(await context.model(), unlabelled, context)], [anchor, 1 - anchor]);
-      const answers = unlabelled.map((side, i) => ({ sides: [side], logits: logits[i] }));
-      context.give(pseudoLabel(answers, { ...labelling, share: (labelling.share * round) / rounds }), round);
+          : mixAnswers([first, askModel(await context.model(), unlabelled, context)], [anchor, 1 - anchor]);
+      const share = (labelling.share * round) / rounds;
+      context.give(pseudoLabel(texts, answers, { ...labelling, share }, objective), round);
     }
   },
 };

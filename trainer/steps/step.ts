@@ -13,6 +13,8 @@ export interface StepContext extends Run {
 }
 
 export interface Step<Settings> {
+  /** Why these settings do not suit independent labels, and the remedy, if they do not. */
+  needsOneLabel?(settings: Settings): string | undefined;
   /** What the step lacks, if anything. Asked of every step before the first one runs. */
   missing(settings: Settings, run: Run, hasModel: boolean): string | undefined;
   run(settings: Settings, context: StepContext): void | Promise<void>;

@@ -1,9 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { startWasmOnNode } from "../backends/wasm.ts";
+import type { Corpus } from "../corpus/corpus.ts";
 import { packageFile } from "../host/package-files.ts";
+import { objectiveOf } from "../objectives/objectives.ts";
 
 export function teacherPath(name: string, folder: string): string {
   return name.endsWith(".safetensors") ? resolve(folder, name) : packageFile(`models/${name}.safetensors`);
@@ -21,4 +24,9 @@ export async function readModel(name: string, folder: string): Promise<Uint8Arra
   });
   checked.dispose();
   return bytes;
+}
+
+export function labelsOfFile(bytes: Uint8Array): Pick<Corpus, "labels" | "objective"> {
+  const { manifest } = readModelFile(bytes);
+  return { labels: manifest.labels, objective: objectiveOf(manifest) };
 }
