@@ -69,11 +69,15 @@ export async function findSplit(
 /** The bundled rows that fit the labels of a model which continues another, or which replaces a bundled one. */
 export async function findBundledRows(
   name: string,
-  job: { labels: string[]; from?: Uint8Array },
+  job: { labels: string[]; rows: LabelledRow[]; from?: Uint8Array },
 ): Promise<GateRows | undefined> {
+  const own = new Set(job.rows.map(({ label }) => label));
   for (const model of BUNDLED.filter((bundled) => job.from || bundled === name)) {
     const { rows } = await readGateFile(packageFile(`ops/gate/rows/${model}.tsv`), {});
-    if (rows.every(({ label }) => job.labels.includes(label as string))) return { source: "bundled", rows };
+    if (!rows.every(({ label }) => job.labels.includes(label as string))) continue;
+    // An operator whose rows are all positive or negative has no use for `neutral`, and need not keep it.
+    const used = rows.filter(({ label }) => own.has(label));
+    return { source: "bundled", rows: new Set(used.map(({ label }) => label)).size > 1 ? used : rows };
   }
   return undefined;
 }

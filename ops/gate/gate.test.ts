@@ -1,8 +1,10 @@
 // The gate on the bundled `toxicity`, with no rows of the operator's.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, test } from "vitest";
+import { jsonLines, scratchFolder } from "../../harness/host/files.ts";
 import { SPOILERS, spoilt } from "../../harness/models/spoilt-models.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { formatRun } from "../retraining/report.ts";
@@ -40,4 +42,31 @@ test("judges at each threshold, and shows the texts that changed on the terminal
 test("passes the bundled model with a correction", async () => {
   const { record } = await run(readFileSync(packageFile("models/toxicity.safetensors")));
   expect(record).toMatchObject({ status: "released", gate: { source: "bundled", reasons: [] } });
+});
+
+test("with several labels a row, the split keeps them, and a run that spoils one label is refused for it", async () => {
+  const store = memoryStore();
+  const folder = scratchFolder();
+  const recipe = join(folder, "recipe.toml");
+  writeFileSync(recipe, '[data]\ntrain = "rows.jsonl"\n[model]\nfamily = "ngram"\nbits = 12\n');
+  async function nightly(has) {
+    const rows = Array.from({ length: 400 }, (_, i) => ({
+      text: `order ${i} ${i % 2 ? "late" : "came"} ${i % 3 ? "fine" : "dear"}`,
+      labels: [...(has(i % 2) ? ["delivery"] : []), ...(i % 3 ? [] : ["price"])],
+    }));
+    writeFileSync(join(folder, "rows.jsonl"), jsonLines(rows));
+    return retrain({
+      name: "a",
+      stores: [store],
+      feedback: [],
+      settings: await readSettings([recipe]),
+      backend: "wasm",
+    });
+  }
+  expect(await nightly((late) => late)).toMatchObject({ status: "released", gate: { score: 1 } });
+  const { status, gate } = await nightly((late) => !late);
+  expect([status, gate.source]).toEqual(["refused", "split"]);
+  expect(new Set(gate.comparisons.filter(({ worse }) => worse).map(({ at }) => at.label))).toEqual(
+    new Set(["delivery"]),
+  );
 });

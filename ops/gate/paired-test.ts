@@ -1,11 +1,12 @@
 // Whether one model is worse than another on the same rows: overall, in any language, or in any label.
+import { mean, sum } from "@sentiglot/trainer/metrics/metrics";
 import * as z from "zod";
 
 /** The chance of refusing a model that is just as good, over all the comparisons together. */
 const SIGNIFICANCE = 0.05;
 
-/** A label that loses this share of its texts is worse, however many false alarms go with them. */
-const GROSS_LOSS = 0.2;
+/** A label that loses this `share` of its texts is worse, unless its rate of false alarms falls by `margin` more. */
+const GROSS_LOSS = { share: 0.2, margin: 0.05 };
 
 /** In a strict comparison, a label may lose this share of its texts and no more, whatever goes with them. */
 const TOLERANCE = 0.02;
@@ -75,7 +76,6 @@ function netLossChance(answers: Answer[], label: string, texts: number): number 
     const more = Number(answer.candidate === label) - Number(answer.stable === label);
     return answer.label === label ? more / texts : -more / (answers.length - texts);
   });
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
   const spread = Math.sqrt(sum(changes.map((change) => change ** 2)));
   // As many votes of equal weight, with the same z-score.
   const lead = spread && (sum(changes) / spread) * Math.sqrt(changes.length);
@@ -104,7 +104,9 @@ export function compare(answers: Answer[], { isStrict = false, tests = 1 } = {})
     const lost = changes.length - gained;
     const shares = { candidate: shareRight(own, "candidate"), stable: shareRight(own, "stable") };
     const loss = shares.stable - shares.candidate;
-    const mayBeTraded = of === "label" && !isStrict && loss < GROSS_LOSS;
+    const others = of === "label" ? answers.filter(({ label }) => label !== name) : [];
+    const cleared = mean(others.map(({ stable, candidate }) => Number(stable === name) - Number(candidate === name)));
+    const mayBeTraded = of === "label" && !isStrict && (loss < GROSS_LOSS.share || cleared > loss + GROSS_LOSS.margin);
     const chance = Math.max(lossChance(gained, lost), mayBeTraded ? netLossChance(answers, name, own.length) : 0);
     const p = Math.min(1, tests * groups.length * chance);
     return {

@@ -54,3 +54,8 @@ test("a split and origins of format 1 are read", async () => {
     { inputs: "00112233aabbccdd", version: "0123456789ab", generation: 0 },
   ]);
 });
+
+test("a split of format 2 is read", async () => {
+  const { rows } = await findSplit([await holding("gates/a.json", "split-2.json")], "a", undefined);
+  expect(rows).toEqual([{ sides: [{ text: "Zu spät", lang: "de" }], labels: { delivery: 1 }, othersAbsent: true }]);
+});

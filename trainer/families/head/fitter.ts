@@ -17,9 +17,6 @@ import { samplesOf } from "./samples.ts";
 import { driftFactor, REPLAY, replayTexts, replayVectors, settingsOf, spreadOf } from "./start.ts";
 import { addWeights, topicShare, type View, viewOf } from "./weights.ts";
 
-/** Chosen on rows in other languages than the training rows'. Their own language would choose a wider one. */
-const PRIOR = { fresh: { dense: 0.002, anchors: 2 }, continued: { dense: 0.003, anchors: 10 } };
-
 /** Enough vectors to measure a mean or a variance. */
 const SAMPLE = 2000;
 
@@ -71,8 +68,6 @@ export async function headFitter(
 
   return async (examples, strength) => {
     const labels = manifest.labels.length;
-    const { dense, anchors } = PRIOR[continued ? "continued" : "fresh"];
-    const variances = { dense: strength * dense, anchors: strength * anchors };
     let fitted: Weights | undefined;
     for (const question of corpus.objective.questions(labels)) {
       const ask = (given: Input): Input => ({ ...given, offset: question.logits(given.offset) });
@@ -82,15 +77,17 @@ export async function headFitter(
           return target ? { ...ask(input(side)), target, weight } : [];
         });
       const hasNewLabel = question.labels.some((label) => label >= known);
-      const samples = await samplesOf({
+      const problem = await samplesOf({
         rows: answered(false),
         guesses: answered(true),
         maySample: examples.every(({ origin }) => origin !== "feedback"),
-        prior: continued
+        earlier: continued
           ? { vectors: vectors.map(ask), texts: async () => (await phrases()).map(ask), hasNewLabel }
           : undefined,
       });
-      if (samples.length === 0) continue;
+      if (!problem) continue;
+      const { samples, prior } = problem;
+      const variances = { dense: strength * prior.dense, anchors: strength * prior.anchors };
       const links = await getLinks();
       fitted ??= {
         dense: new Float64Array(samples[0].dense.length * labels),

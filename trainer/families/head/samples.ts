@@ -3,14 +3,24 @@
 import { exclusive } from "@sentiglot/shared/objectives/exclusive";
 import { highest } from "@sentiglot/shared/objectives/objective";
 import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
-import type { Input, Sample } from "./regression.ts";
-import { REPLAY } from "./start.ts";
+import type { Input, Prior, Sample } from "./regression.ts";
 
 /** Two labels must each have this many rows before the rows say anything about other texts. */
 const MIN_ROWS_TO_GENERALISE = 10;
 
 /** A model is weak on a sample if it scores under `score` there, and moving its thresholds would add `gain`. */
 const WEAK = { rows: 30, score: 0.8, gain: 0.02 };
+
+/**
+ * The prior on the weights, and how firmly the stand-ins hold the model's answers. `fresh` was chosen on rows in other
+ * languages than the training rows', since their own would choose a wider one. The others were chosen on dev splits.
+ */
+const METHODS = {
+  fresh: { dense: 0.002, anchors: 2 },
+  newLabel: { dense: 0.003, anchors: 10 },
+  keepRates: { dense: 0.003, anchors: 10, vectors: 0.15, texts: 1, softness: 0.4 },
+  adapt: { dense: 0.003, anchors: 35, vectors: 0.5, texts: 0.2, softness: 0.6 },
+};
 
 /** What one question is fitted to. */
 export interface Evidence {
@@ -20,26 +30,29 @@ export interface Evidence {
   /** Whether the rows may be a fair sample of some domain. Feedback never is. */
   maySample: boolean;
   /** Stand-ins for the data of a model that is continued. */
-  prior?: { vectors: Input[]; texts(): Promise<Input[]>; hasNewLabel: boolean };
+  earlier?: { vectors: Input[]; texts(): Promise<Input[]>; hasNewLabel: boolean };
 }
 
-/** None if the rows say nothing of other texts. */
-export async function samplesOf({ rows, guesses: all, maySample, prior }: Evidence): Promise<Sample[]> {
-  const guesses = temper(all, rows.length);
-  if (!prior || rows.length === 0) return [...balance(rows), ...guesses];
-  const firmness = Math.max(1, rows.length / REPLAY.vectors / 2);
-  if (prior.hasNewLabel) {
+/** What to give the regression. Nothing if the rows say nothing of other texts. */
+export async function samplesOf(evidence: Evidence): Promise<{ samples: Sample[]; prior: Prior } | undefined> {
+  const { rows, maySample, earlier } = evidence;
+  if (rows.length === 0) return undefined;
+  const guesses = temper(evidence.guesses, rows.length);
+  if (!earlier) return { samples: [...balance(rows), ...guesses], prior: METHODS.fresh };
+  const firmness = Math.max(1, rows.length / earlier.vectors.length / 2);
+  if (earlier.hasNewLabel) {
     const contend = contenders(rows);
-    return [...balance(rows, 5).map((row) => contend(row)), ...guesses, ...replay(prior.vectors, firmness)];
+    const own = balance(rows, 5).map((row) => contend(row));
+    return { samples: [...own, ...guesses, ...replay(earlier.vectors, firmness)], prior: METHODS.newLabel };
   }
   const fair = debias(rows, maySample);
-  if (!fair) return [];
-  return [
-    ...fair,
-    ...guesses,
-    ...replay(prior.vectors, firmness * REPLAY.vectorWeight),
-    ...replay(await prior.texts(), firmness * REPLAY.textWeight, REPLAY.softness),
+  if (!fair) return undefined;
+  const method = fair.isWeak ? METHODS.adapt : METHODS.keepRates;
+  const replayed = [
+    ...replay(earlier.vectors, firmness * method.vectors),
+    ...replay(await earlier.texts(), firmness * method.texts, method.softness),
   ];
+  return { samples: [...fair.rows, ...guesses, ...replayed], prior: method };
 }
 
 /** Each label that the rows have counts equally, however few its rows are, up to `most` times a row's own weight. */
@@ -83,7 +96,7 @@ function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
  * weights learn only what else tells the labels apart. The intercepts are left to the weights, and so move the
  * thresholds, only if the rows may be a fair sample and the model is weak on them.
  */
-function debias(given: Sample[], maySample: boolean): Sample[] | undefined {
+function debias(given: Sample[], maySample: boolean): { rows: Sample[]; isWeak: boolean } | undefined {
   const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
   if (!(counts[1] >= MIN_ROWS_TO_GENERALISE)) return undefined;
   const rows = balance(given, 5).map((row) => ({ ...row, offset: row.offset.map((z) => z - mean(row.offset)) }));
@@ -118,7 +131,7 @@ function debias(given: Sample[], maySample: boolean): Sample[] | undefined {
   const before = score(({ offset }) => offset);
   const moved = score((row) => adjusted(row, slope, intercepts).offset);
   const isWeak = maySample && counts[1] >= WEAK.rows && before < WEAK.score && moved - before >= WEAK.gain;
-  return rows.map((row) => adjusted(row, slope, isWeak ? none : intercepts));
+  return { rows: rows.map((row) => adjusted(row, slope, isWeak ? none : intercepts)), isWeak };
 }
 
 /** The model's own answers on unlabelled text have at most half the weight of the rows. */

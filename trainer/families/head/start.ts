@@ -9,8 +9,8 @@ import { packageFile } from "../../host/package-files.ts";
 import { DRIFT, SPREAD } from "../base/transfer.ts";
 import { cholesky, colour, type Factor } from "./cholesky.ts";
 
-/** How many vectors and texts stand in for the data of the model that is continued, and how firmly they hold it. */
-export const REPLAY = { vectors: 2000, vectorWeight: 0.15, texts: 2400, textWeight: 1, softness: 0.4 };
+/** How many vectors and texts stand in for the data of the model that is continued. */
+export const REPLAY = { vectors: 2000, texts: 2400 };
 
 const REPLAY_FILES = {
   moderation: ["fast-reader/abuse", "rows/identity", "rows/insults", "rows/threats"],
@@ -51,7 +51,8 @@ export async function replayTexts({ manifest }: ModelFile, random: Random): Prom
   const texts: string[] = [];
   const files = REPLAY_FILES[manifest.settings.window ? "moderation" : "other"];
   for (const file of files.map((name) => packageFile(`base/${name}.tsv`))) {
-    for await (const { text } of readRows(file, { inputFormat: "unquoted-tsv", ignoreLabels: true })) texts.push(text as string);
+    for await (const { text } of readRows(file, { inputFormat: "unquoted-tsv", ignoreLabels: true }))
+      texts.push(text as string);
   }
   return shuffled(random, texts).slice(0, REPLAY.texts);
 }
