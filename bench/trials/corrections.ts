@@ -29,13 +29,13 @@ const DECIDED = [
   "sentiment potts de",
 ];
 const WEAK = [
-  "toxicity offenseval-tr tr",
-  "toxicity mpold ar",
-  "sentiment newsmtsc en",
-  "sentiment zh-finance-news zh",
+  ...["offenseval-tr tr", "mpold ar", "k-mhas ko", "ro-offense ro", "hatexplain en"].map((set) => `toxicity ${set}`),
+  ...["newsmtsc en", "zh-finance-news zh", "wisesight th", "potts de", "webis-cls-10 ja"].map(
+    (set) => `sentiment ${set}`,
+  ),
 ];
 
-async function open(task: string, dataDir: string, split: string) {
+async function open(task: string, dataDir: string) {
   const [name, set, language] = task.split(" ");
   const read = (part: string): SetRow[] =>
     shuffled(
@@ -46,7 +46,7 @@ async function open(task: string, dataDir: string, split: string) {
   await startWasmOnNode();
   const train = read("train");
   const labels = [...new Set(train.map(({ label }) => label))].sort();
-  return { name, from, before: await loadClassifier(from), train, labels, test: read(split).slice(0, TEST_ROWS) };
+  return { name, from, before: await loadClassifier(from), train, labels, test: read("test").slice(0, TEST_ROWS) };
 }
 
 /** The released model, or none if the gate refused it. */
@@ -80,11 +80,11 @@ function ratesOf(model: Classifier, rows: SetRow[]): number[] {
   );
 }
 
-export async function correctionsTrial(dataDir = "", split = "test"): Promise<string[]> {
+export async function correctionsTrial(dataDir = ""): Promise<string[]> {
   const lines: string[] = [];
   const results: { right: number; reworded: number; loss: number }[] = [];
   for (const task of DECIDED) {
-    const { name, from, before, train, labels, test } = await open(task, dataDir, split);
+    const { name, from, before, train, labels, test } = await open(task, dataDir);
     const rates = ratesOf(before, test);
     const isMissed = ({ text, label }: SetRow): boolean => before.classify(text).label !== label;
     const missed = train.slice(0, 3000).filter(isMissed);
@@ -118,10 +118,10 @@ export async function correctionsTrial(dataDir = "", split = "test"): Promise<st
   return lines;
 }
 
-export async function domainsTrial(folder: string, dataDir = "", split = "test"): Promise<string[]> {
+export async function domainsTrial(folder: string, dataDir = ""): Promise<string[]> {
   const lines: string[] = [];
   for (const task of WEAK) {
-    const { name, from, before, train, labels, test } = await open(task, dataDir, split);
+    const { name, from, before, train, labels, test } = await open(task, dataDir);
     const rows = labels.flatMap((own) => train.filter(({ label }) => label === own).slice(0, 300 / labels.length));
     const file = join(folder, `${task.replaceAll(" ", "-")}.jsonl`);
     await writeFile(file, jsonLines(rows));

@@ -10,6 +10,7 @@ import { killsTrial } from "../../harness/trials/kills.ts";
 import { publishersTrial } from "../../harness/trials/publishers.ts";
 import { regionsTrial } from "../../harness/trials/regions.ts";
 import { startRig, type Trial } from "../../harness/trials/rig.ts";
+import { correctionsTrial, domainsTrial } from "./corrections.ts";
 import { insultsTrial } from "./insults.ts";
 import { largeRequestsTrial, sigtermTrial } from "./serving.ts";
 
@@ -45,6 +46,8 @@ const TRIALS: Record<string, Trial> = {
   "large-requests": largeRequestsTrial,
   sigterm: sigtermTrial,
   insults: () => insultsTrial(values["data-dir"]),
+  corrections: () => correctionsTrial(values["data-dir"]),
+  domains: ({ folder }) => domainsTrial(folder, values["data-dir"]),
   "bad-files": badFilesTrial,
   backends: async ({ folder }) => backendsTrial(folder, await sampleRows(4000, values.rows), { size: 16, epochs: 3 }),
 };

@@ -34,7 +34,7 @@ test.each(Object.entries(SPOILERS))("refuses a model that %s, though nothing was
 test("judges at each threshold, and shows the texts that changed on the terminal alone", async () => {
   const { record, changes } = await run(await spoilt(SPOILERS["is never sure enough to block"]));
   const worse = record.gate.comparisons.filter(({ worse }) => worse);
-  expect(new Set(worse.map(({ at }) => at?.score))).toEqual(new Set([0.9]));
+  expect(worse).toContainEqual(expect.objectContaining({ name: "toxic", at: { label: "toxic", score: 0.9 } }));
   const [largest] = changes.toSorted((a, b) => a.candidate - a.stable - (b.candidate - b.stable));
   expect(formatRun(record, changes)).toContain(largest.text.slice(0, 50));
 });

@@ -1,5 +1,5 @@
 import { InputError } from "@sentiglot/shared/core/errors";
-import type { ColumnOptions } from "./columns.ts";
+import type { ColumnOptions, ColumnOptions } from "./columns.ts";
 import { readBatches } from "./formats.ts";
 import type { Labelling } from "./label-cells.ts";
 import { checkUnjoined, inOneForm } from "./label-forms.ts";
@@ -20,7 +20,7 @@ const JSON_TEXTS = 20;
  * Streams the rows of a file in any format of docs/files.md, or of standard input for `-`. Throws an `InputError` that
  * names the file, the line and the cause; a file without rows is such an error.
  */
-export async function* readRows(path: string, options: ReadOptions = {}): AsyncIterable<Row> {
+export async function* readRows(path: string, options: ReadOptions & ColumnOptions = {}): AsyncIterable<Row> {
   const file = fileName(path);
   const rename = options.map ? labelMapper(options.map) : (label: string) => label;
   const firstLines = new Map<string, number>();
