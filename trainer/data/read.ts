@@ -1,5 +1,5 @@
 import { InputError } from "@sentiglot/shared/core/errors";
-import type { ColumnOptions, ColumnOptions } from "./columns.ts";
+import type { ColumnOptions } from "./columns.ts";
 import { readBatches } from "./formats.ts";
 import type { Labelling } from "./label-cells.ts";
 import { checkUnjoined, inOneForm } from "./label-forms.ts";
