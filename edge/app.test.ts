@@ -169,7 +169,9 @@ describe("the other routes", () => {
   test("/v1/models lists what is loaded", async () => {
     const fresh = appWith();
     const sentiment = { ...model, family: "attention", labels: ["negative", "positive"], languages: ["en", "zh"] };
-    expect((await send("/v1/models", {}, fresh)).body).toEqual({ models: [{ ...sentiment, stale: false }] });
+    expect((await send("/v1/models", {}, fresh)).body).toEqual({
+      models: [{ ...sentiment, objective: "exclusive", stale: false }],
+    });
     await post(ONE, { text: "good", model: "stars" }, fresh);
     expect((await send("/v1/models", {}, fresh)).body.models.map(({ name }) => name)).toEqual(["sentiment", "stars"]);
   });

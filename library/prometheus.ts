@@ -25,11 +25,20 @@ export function prometheusMetrics(region: string | undefined): Metrics {
     labelNames: ["route", "model", "version", "label", "action"],
     registers,
   });
+  const given = new Counter({
+    name: "sentiglot_labels_total",
+    help: "Each label that a model with independent labels gave a text.",
+    labelNames: ["route", "model", "version", "label"],
+    registers,
+  });
   return {
     record({ route, status, seconds, answers }) {
       requests.inc({ route, status });
       durations.observe({ route }, seconds);
-      for (const { model, version, label, action = "" } of answers) texts.inc({ route, model, version, label, action });
+      for (const { model, version, label, labels = [], action = "" } of answers) {
+        texts.inc({ route, model, version, label, action });
+        for (const one of labels) given.inc({ route, model, version, label: one });
+      }
     },
     scrape: () => registry.metrics(),
   };

@@ -4,6 +4,7 @@ import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { statedNeeds, unmet } from "@sentiglot/edge/policy/needs";
 import { type CheckedPolicyFile, policyFileSchema } from "@sentiglot/edge/policy/policy-file";
 import type { Threshold } from "@sentiglot/ops/gate/answers";
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { DEFAULT_MODEL } from "@sentiglot/shared/classifier/named-model";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
@@ -18,7 +19,7 @@ export async function readPolicy(path: string, app: AppOptions): Promise<Checked
     const given = app.models?.find(({ name }) => name === need.model);
     // A store may release any name, with any labels, at any time.
     if (!given && app.store) continue;
-    const cause = unmet(need, given?.classifier.manifest.labels ?? (await bundledLabels(need.model)));
+    const cause = unmet(need, given?.classifier.manifest ?? (await bundledManifest(need.model)));
     if (cause) throw new InputError(`${path}: ${cause}`);
   }
   return file;
@@ -79,7 +80,7 @@ function parseJson(path: string, text: string): unknown {
   return whole;
 }
 
-async function bundledLabels(name: string): Promise<string[] | undefined> {
+async function bundledManifest(name: string): Promise<Manifest | undefined> {
   if (!(await bundledNames()).includes(name)) return undefined;
-  return readModelFile(await readBundled(name, MAX_MODEL_BYTES)).manifest.labels;
+  return readModelFile(await readBundled(name, MAX_MODEL_BYTES)).manifest;
 }

@@ -8,6 +8,7 @@ import { createThreads } from "./server-threads.ts";
 const store = memoryStore();
 await store.release("sentiment", await tinyModel());
 await store.release("toxicity", await tinyModel({ labels: ["ok", "toxic"], seed: 2 }));
+await store.release("harms", await tinyModel({ objective: "independent", thresholds: [0, 0] }));
 
 const options = { store, limits: { requestTokens: 30_000 } };
 const offload = createThreads(options);
@@ -28,6 +29,7 @@ function recordingApp(more = {}) {
 test.each([
   ["/v1/classify", { text, explain: true }],
   ["/v1/classify/batch", { items, explain: true }],
+  ["/v1/classify", { text, model: "harms" }],
   ["/v1/moderate", { text }],
   ["/v1/moderate/batch", { items }],
   ["/hf/toxicity", { inputs: texts }],
@@ -38,7 +40,8 @@ test.each([
   async (path, body) => {
     const [plain, threaded] = [recordingApp(), recordingApp({ offload })];
     // With its models loaded, a request on the main thread would be answered within one turn of the event loop.
-    for (const model of ["sentiment", "toxicity"]) await threaded.post("/v1/classify", { text: "good", model });
+    for (const model of ["sentiment", "toxicity", "harms"])
+      await threaded.post("/v1/classify", { text: "good", model });
 
     const order = [];
     const large = threaded.post(path, body, headers).finally(() => order.push("large"));

@@ -1,17 +1,21 @@
 // Hugging Face's text classification. Its client never sends the model's name, so the name is in the path.
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
-import { ERROR_STATUS } from "../http/api-error.ts";
+import { ApiError, ERROR_STATUS } from "../http/api-error.ts";
 import { checkItems, checkText, validate } from "../http/request.ts";
 import { classifyAll } from "../routes/classify.ts";
 import { type Dialect, NATIVE } from "../routes/dialect.ts";
 import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
+
+/** Hugging Face's name for each objective's activation. */
+const FUNCTIONS = { exclusive: "softmax", independent: "sigmoid" } as const satisfies Record<ObjectiveName, string>;
 
 const requestSchema = z.object({
   inputs: z.union([z.string(), z.array(z.string())], { error: "expected a string, or an array of strings" }),
   parameters: z
     .object({
       top_k: z.int().positive().nullish(),
-      function_to_apply: z.literal("softmax", { error: "only softmax scores can be given" }).nullish(),
+      function_to_apply: z.enum(FUNCTIONS, { error: "only softmax or sigmoid scores can be given" }).nullish(),
     })
     .nullish(),
 });
@@ -42,16 +46,19 @@ export function huggingFaceRoute({ limits }: Services): Route {
       const items = [inputs].flat().map((text) => ({ text }));
       checkItems(items, limits);
       for (const { text } of items) checkText("inputs", text, limits);
-      return call.use(
-        call.c.req.param("model") ?? "",
-        (model): z.infer<typeof replySchema> =>
-          classifyAll(call, model, items, limits).map(({ scores }) =>
-            Object.entries(scores)
-              .map(([label, score]) => ({ label, score }))
-              .sort((a, b) => b.score - a.score)
-              .slice(0, parameters?.top_k ?? undefined),
-          ),
-      );
+      return call.use(call.c.req.param("model") ?? "", (model): z.infer<typeof replySchema> => {
+        const own = FUNCTIONS[model.classifier.manifest.objective ?? "exclusive"];
+        if ((parameters?.function_to_apply ?? own) !== own) {
+          const cause = `model ${model.name} gives only ${own} scores`;
+          throw new ApiError("invalid_request", `parameters.function_to_apply: ${cause}`);
+        }
+        return classifyAll(call, model, items, limits).map(({ scores }) =>
+          Object.entries(scores)
+            .map(([label, score]) => ({ label, score }))
+            .sort((a, b) => b.score - a.score)
+            .slice(0, parameters?.top_k ?? undefined),
+        );
+      });
     },
   };
 }

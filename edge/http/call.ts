@@ -1,6 +1,7 @@
 import type { ModelInfo, NamedModel } from "@sentiglot/shared/classifier/named-model";
 import type { Context } from "hono";
 import type { Action } from "./actions.ts";
+import type { Labelled } from "./metrics.ts";
 
 /** One request that has been let in. */
 export interface Call {
@@ -9,6 +10,6 @@ export interface Call {
   body: unknown;
   /** The cache's `use`, on this caller's side of any canary. */
   use<Result>(name: string, work: (model: NamedModel) => Result): Result | Promise<Result>;
-  /** Counts one text's label in the metrics. */
-  count(model: ModelInfo, label: string, action?: Action): void;
+  /** Counts one text's labels in the metrics. */
+  count(model: ModelInfo, labelled: Labelled, action?: Action): void;
 }

@@ -1,11 +1,21 @@
+import type { ModelInfo } from "@sentiglot/shared/classifier/named-model";
 import type { Action } from "./actions.ts";
 
 /** One model's label for one text. Under a policy, `action` is the verdict on that text. */
 export interface Answer {
   model: string;
   version: string;
+  /** Of independent labels, the best that the text got, or `""` if it got none. */
   label: string;
+  /** Of independent labels, all that it got, best first. */
+  labels?: string[];
   action?: Action;
+}
+
+export type Labelled = Partial<Pick<Answer, "label" | "labels">>;
+
+export function answerOf({ name, version }: ModelInfo, { label, labels }: Labelled, action?: Action): Answer {
+  return { model: name, version, label: (labels ? labels[0] : label) ?? "", labels, action };
 }
 
 /**

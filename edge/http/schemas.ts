@@ -1,6 +1,7 @@
 // The bodies of the HTTP API. Unknown fields are ignored, and `null` stands for a field that was left out.
 import { classificationSchema } from "@sentiglot/shared/classifier/classifier";
 import { modelInfoSchema } from "@sentiglot/shared/classifier/named-model";
+import { OBJECTIVE_NAMES } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
 import { actionSchema } from "./actions.ts";
 import { errorReplySchema } from "./api-error.ts";
@@ -32,7 +33,7 @@ export type ClassifyRequest = z.input<typeof classifyRequestSchema>;
 
 export const classifyReplySchema = classificationSchema.extend({ model: modelInfoSchema });
 /**
- * A text's label, each label's score, and the model that gave them.
+ * A text's label, each label's score, and the model that gave them. A model with independent labels adds `labels`.
  *
  * @example
  * ```ts
@@ -147,18 +148,25 @@ const reference = z.union([z.string().min(1).max(512), z.int()], {
 
 export const feedbackRequestSchema = z.object({
   text,
-  label: z.string().describe("The right label: one of the model's."),
+  label: z.string().nullish().describe("The right label: one of the model's. It wins over `labels`."),
+  labels: z
+    .union([z.array(z.string()), z.record(z.string(), z.number().min(0).max(1).nullish())], {
+      error: "expected a list of labels, or a map from labels to numbers from 0 to 1",
+    })
+    .nullish()
+    .describe("For independent labels: a list of all that the text has, or a map to 0, 1 or a share for those known."),
   lang,
   model,
   id: reference.nullish().describe("A later decision with the same id replaces this one. The default is a random id."),
   subject: reference.nullish().describe("Whose text it is, so that `forget --subject` can find it."),
 });
 /**
- * The body of `POST /v1/feedback`: a text's right label, for the next retraining.
+ * The body of `POST /v1/feedback`: a text's right `label` or `labels`, for the next retraining.
  *
  * @example
  * ```ts
  * const request: FeedbackRequest = { model: "toxicity", text: "You killed it!", label: "ok", id: "comment-7" };
+ * const several: FeedbackRequest = { model: "aspects", text: "Late and dear", labels: ["delivery", "price"] };
  * ```
  */
 export type FeedbackRequest = z.input<typeof feedbackRequestSchema>;
@@ -179,6 +187,11 @@ export const modelsReplySchema = z.object({
     modelInfoSchema.extend({
       family: z.string(),
       labels: z.array(z.string()),
+      objective: z.enum(OBJECTIVE_NAMES).describe("Whether a text has one of the labels, or any number of them."),
+      thresholds: z
+        .record(z.string(), z.number())
+        .optional()
+        .describe("For independent labels: each one's least score."),
       languages: z.array(z.string()),
       stale: z.boolean().describe("The last look for a newer release failed, so this is the last good model."),
       canary: z.number().optional().describe("On a canary only: the percent of requests that it answers."),

@@ -62,7 +62,7 @@ function moderatorOf(name: string, policy: Policy, { limits, region }: Moderator
     return inputs.map((_, at) => {
       const opinions = opinionsByModel.map((all) => all[at]);
       const { action, reasons } = verdictFrom(opinions.flatMap((opinion) => opinion.reasons));
-      for (const { result } of opinions) call.count(result.model, result.label, action);
+      for (const { result } of opinions) call.count(result.model, result, action);
       return {
         action,
         reasons,

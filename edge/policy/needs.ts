@@ -1,4 +1,5 @@
 // What a policy file asks of the models. They may be released at any time, so this is checked on each use as well.
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
@@ -9,6 +10,8 @@ export interface Need {
   key: string;
   model: string;
   labels: string[];
+  /** Whether the scores must sum to 1. */
+  exclusive?: boolean;
 }
 
 export function policyNeeds(name: string, { rules }: Policy): Need[] {
@@ -20,7 +23,8 @@ export function attributeNeed(name: string, { model, label, opposite }: Attribut
 }
 
 export function comprehendNeed({ comprehend }: CheckedPolicyFile, defaultModel: string): Need {
-  return { key: "comprehend", model: comprehend?.model ?? defaultModel, labels: Object.keys(comprehend?.labels ?? {}) };
+  const labels = Object.keys(comprehend?.labels ?? {});
+  return { key: "comprehend", model: comprehend?.model ?? defaultModel, labels, exclusive: true };
 }
 
 /** Those that the file itself states. */
@@ -32,9 +36,13 @@ export function statedNeeds(file: CheckedPolicyFile, defaultModel: string): Need
   ];
 }
 
-/** What is wrong, if anything. `known` is the model's labels, or `undefined` if there is no such model. */
-export function unmet({ key, model, labels }: Need, known: string[] | undefined): string | undefined {
-  if (!known) return `${key}: no model is named ${model}`;
+/** What is wrong, if anything. `manifest` is `undefined` if there is no such model. */
+export function unmet({ key, model, labels, exclusive }: Need, manifest: Manifest | undefined): string | undefined {
+  if (!manifest) return `${key}: no model is named ${model}`;
+  if (exclusive && manifest.objective === "independent") {
+    return `${key}: model ${model} has independent labels; set ${key}.model to one that gives a text just one label`;
+  }
+  const known = manifest.labels;
   const missing = labels.find((label) => !known.includes(label));
   if (missing === undefined) return undefined;
   return `${key}: model ${model} has no label ${JSON.stringify(missing)}, only ${known.join(", ")}`;
@@ -46,15 +54,15 @@ export async function useNeeded<Result>(
   needs: Need[],
   work: (model: NamedModel) => Result,
 ): Promise<Result> {
-  function check(known: string[] | undefined): void {
+  function check(manifest: Manifest | undefined): void {
     for (const need of needs) {
-      const cause = unmet(need, known);
+      const cause = unmet(need, manifest);
       if (cause) throw new ApiError("bad_configuration", cause);
     }
   }
   try {
     return await call.use(needs[0].model, (model) => {
-      check(model.classifier.manifest.labels);
+      check(model.classifier.manifest);
       return work(model);
     });
   } catch (error) {

@@ -52,7 +52,7 @@ const policySchema = z.strictObject({
 });
 export type Policy = z.output<typeof policySchema>;
 
-/** `opposite` is the label that a suggested score under 0.5 stands for, where the model has more than two. */
+/** `opposite` is the label that a suggested score under 0.5 stands for, where the model has over two exclusive ones. */
 const attributeSchema = z.strictObject({ model, label, opposite: label.optional() });
 export type Attribute = z.infer<typeof attributeSchema>;
 

@@ -25,7 +25,7 @@ export function classifyAll(
   const info = modelInfo(model);
   return readTexts(model.classifier, inputs, limits).map((reading) => {
     const answer = model.classifier.score(reading, { explain });
-    call.count(info, answer.label);
+    call.count(info, answer);
     return answer;
   });
 }
@@ -46,8 +46,8 @@ export function classifyRoute({ limits, defaultModel }: Services): Route {
       if (translation) checkText("translation", translation, limits);
       const input = { text, lang: lang ?? undefined, translation: translation ?? undefined };
       return call.use(name ?? defaultModel, (model): ClassifyReply => {
-        const [{ label, scores, uncertain, explanation }] = classifyAll(call, model, [input], limits, explain === true);
-        return { label, scores, uncertain, model: modelInfo(model), explanation };
+        const [{ explanation, ...answer }] = classifyAll(call, model, [input], limits, explain === true);
+        return { ...answer, model: modelInfo(model), explanation };
       });
     },
   };

@@ -1,11 +1,17 @@
-import { type ModelInfo, modelInfo } from "@sentiglot/shared/classifier/named-model";
-import { type Feedback, writeFeedback } from "@sentiglot/shared/store/feedback";
+import { type ModelInfo, modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
+import { independent } from "@sentiglot/shared/objectives/independent";
+import { type Decision, type RightLabels, sharesOf, writeFeedback } from "@sentiglot/shared/store/feedback";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import { withDeadline } from "../cache/jobs.ts";
 import { ApiError, type ErrorCode } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import { checkText, validate } from "../http/request.ts";
-import { type FeedbackReply, feedbackReplySchema, feedbackRequestSchema } from "../http/schemas.ts";
+import {
+  type FeedbackReply,
+  type FeedbackRequest,
+  feedbackReplySchema,
+  feedbackRequestSchema,
+} from "../http/schemas.ts";
 import { abortable } from "../stores/abortable.ts";
 import type { Route, Services } from "./route.ts";
 
@@ -24,9 +30,9 @@ export const FEEDBACK_ERRORS: ErrorCode[] = [
 export async function keepFeedback(
   call: Call,
   { feedbackStore: store, log }: Services,
-  model: ModelInfo,
+  model: Addressee,
   id: string,
-  decision: Omit<Feedback, "format" | "at">,
+  decision: Decision,
 ): Promise<void> {
   if (!store) throw new ApiError("no_feedback_store", "this server has no store to keep feedback in");
   // Only a model that was given as a file can have such a name.
@@ -39,7 +45,37 @@ export async function keepFeedback(
     log({ level: "error", event: "feedback_failed", model: model.name, cause: (error as Error).message });
     throw new ApiError("store_unavailable", "the feedback may not be stored; send it again", { "Retry-After": "2" });
   }
-  call.count(model, decision.label);
+  const shares = sharesOf(decision);
+  const labels = independent.decide(shares.map(([, share]) => share)).map((at) => shares[at][0]);
+  call.count(model, model.isIndependent ? { labels } : { label: labels[0] });
+}
+
+function rightLabelsOf({ label, labels }: FeedbackRequest): RightLabels {
+  if (label != null) return { label };
+  if (!labels) throw new ApiError("invalid_request", "label: is missing; give it, or labels");
+  if (Array.isArray(labels)) return { labels: [...new Set(labels)] };
+  const known = Object.entries(labels).filter((entry): entry is [string, number] => entry[1] != null);
+  if (known.length > 0) return { labels: Object.fromEntries(known) };
+  throw new ApiError("invalid_request", "labels: the map is empty; for a text with no label, send an empty list");
+}
+
+function checkLabels({ name, classifier }: NamedModel, right: RightLabels): void {
+  const { labels, objective } = classifier.manifest;
+  const field = "label" in right ? "label" : "labels";
+  if (field === "labels" && objective !== "independent") {
+    throw new ApiError("invalid_request", `labels: model ${name} gives a text exactly one label; send it as label`);
+  }
+  if (sharesOf(right).every(([label]) => labels.includes(label))) return;
+  throw new ApiError("unknown_label", `${field}: model ${name} has only ${labels.join(", ")}`);
+}
+
+/** The model that a decision is for. */
+export interface Addressee extends ModelInfo {
+  isIndependent: boolean;
+}
+
+export function addresseeOf(model: NamedModel): Addressee {
+  return { ...modelInfo(model), isIndependent: model.classifier.manifest.objective === "independent" };
 }
 
 export function feedbackRoute(services: Services): Route {
@@ -47,24 +83,25 @@ export function feedbackRoute(services: Services): Route {
     method: "post",
     path: "/v1/feedback",
     operationId: "feedback",
-    summary: "Store the right label of a text, for the next retraining",
+    summary: "Store the right labels of a text, for the next retraining",
     scope: "feedback",
     request: feedbackRequestSchema,
     reply: feedbackReplySchema,
     status: 201,
     errors: [...FEEDBACK_ERRORS, "unknown_label", "model_not_found"],
     async handle(call): Promise<FeedbackReply> {
-      const { text, label, lang, model: name, subject, id: given } = validate(feedbackRequestSchema, call.body);
+      const request = validate(feedbackRequestSchema, call.body);
+      const { text, lang, model: name, subject, id: given } = request;
+      const right = rightLabelsOf(request);
       checkText("text", text, services.limits);
       const model = await call.use(name ?? services.defaultModel, (found) => {
-        const { labels } = found.classifier.manifest;
-        if (labels.includes(label)) return modelInfo(found);
-        throw new ApiError("unknown_label", `label: model ${found.name} has only ${labels.join(", ")}`);
+        checkLabels(found, right);
+        return addresseeOf(found);
       });
       const id = String(given ?? crypto.randomUUID());
       await keepFeedback(call, services, model, id, {
         text,
-        label,
+        ...right,
         lang: lang || undefined,
         subject: subject?.toString(),
       });

@@ -8,7 +8,7 @@ import type { Key } from "../access/keys.ts";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import { describeFault } from "../http/log.ts";
-import type { Answer } from "../http/metrics.ts";
+import { type Answer, answerOf } from "../http/metrics.ts";
 import { parseJson, readBytes } from "../http/request.ts";
 import { NATIVE } from "./dialect.ts";
 import { keepAlive, type Route, type Services } from "./route.ts";
@@ -102,7 +102,7 @@ export function createHandlers(services: Services): Handlers {
       c,
       body,
       use: lender(c),
-      count: ({ name, version }, label, action) => metrics && answers.push({ model: name, version, label, action }),
+      count: (...counted) => metrics && answers.push(answerOf(...counted)),
     };
   }
 

@@ -1,4 +1,6 @@
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { modelInfo } from "@sentiglot/shared/classifier/named-model";
+import { DEFAULT_THRESHOLD } from "@sentiglot/shared/objectives/independent";
 import * as z from "zod";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
@@ -16,6 +18,10 @@ async function wake(call: Call, { cache, defaultModel }: Services): Promise<ApiE
   }
 }
 
+function thresholdsByLabel({ labels, calibration }: Manifest): Record<string, number> {
+  return Object.fromEntries(labels.map((label, i) => [label, calibration.thresholds?.[i] ?? DEFAULT_THRESHOLD]));
+}
+
 export function modelsRoute(services: Services): Route {
   return {
     method: "get",
@@ -28,8 +34,10 @@ export function modelsRoute(services: Services): Route {
     async handle(call) {
       await wake(call, services);
       const models = services.cache.loaded().map(({ model, stale, canary }) => {
-        const { family, labels, languages } = model.classifier.manifest;
-        return { ...modelInfo(model), family, labels, languages, stale, canary };
+        const { manifest } = model.classifier;
+        const { family, labels, objective = "exclusive", languages } = manifest;
+        const thresholds = objective === "independent" ? thresholdsByLabel(manifest) : undefined;
+        return { ...modelInfo(model), family, labels, objective, thresholds, languages, stale, canary };
       });
       return { models } satisfies ModelsReply;
     },

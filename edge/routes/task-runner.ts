@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
-import type { Answer } from "../http/metrics.ts";
+import { type Answer, answerOf } from "../http/metrics.ts";
 import type { Task, TaskResult } from "../http/offload.ts";
 import { parseJson } from "../http/request.ts";
 import type { Route } from "./route.ts";
@@ -17,8 +17,7 @@ export function taskRunner(routes: Route[]): TaskRunner {
 
   return async ({ url, headers, body }, use) => {
     const answers: Answer[] = [];
-    const count: Call["count"] = ({ name, version }, label, action) =>
-      answers.push({ model: name, version, label, action });
+    const count: Call["count"] = (...counted) => answers.push(answerOf(...counted));
     try {
       const reply = await router.request(url, { method: "POST", headers }, { body: parseJson(body), use, count });
       return { text: await reply.text(), answers };

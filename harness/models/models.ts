@@ -1,7 +1,9 @@
+import { formatFor } from "@sentiglot/shared/artifact/manifest";
 import { type ModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import type { AttentionSettings } from "@sentiglot/shared/families/attention/network";
 import { NO_BIGRAM, tokenRows } from "@sentiglot/shared/families/network/token-rows";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
@@ -15,6 +17,8 @@ export interface TinyModelOptions extends Partial<AttentionSettings> {
   /** Another seed gives other weights, and so another version. */
   seed?: number;
   labels?: string[];
+  objective?: ObjectiveName;
+  thresholds?: number[];
   /** For each tower, a text whose words it knows. */
   known?: Record<string, string>;
   /** Rows that no text uses, to make the file larger: each adds `size` + 8 bytes a tower. */
@@ -23,7 +27,15 @@ export interface TinyModelOptions extends Partial<AttentionSettings> {
 
 /** An attention model with random weights, which knows the few words above. */
 export function tinyModelFile(options: TinyModelOptions = {}): ModelFile {
-  const { seed = 1, labels = ["negative", "positive"], spareRows = 0, known: texts = KNOWN, ...rest } = options;
+  const {
+    seed = 1,
+    labels = ["negative", "positive"],
+    spareRows = 0,
+    known: texts = KNOWN,
+    objective,
+    thresholds,
+    ...rest
+  } = options;
   const settings: AttentionSettings = {
     towers: ["en", "zh"],
     size: 6,
@@ -73,13 +85,14 @@ export function tinyModelFile(options: TinyModelOptions = {}): ModelFile {
   return {
     tensors,
     manifest: {
-      format: 1,
+      format: formatFor(objective ?? "exclusive"),
       family: "attention",
       settings,
       labels,
+      objective,
       languages: settings.towers,
       tokenizer: WORDS,
-      calibration: { temperatures: {}, minCoverage: 0.5 },
+      calibration: { temperatures: {}, thresholds, minCoverage: 0.5 },
       scores: {},
       provenance: { recipe: {}, seed, data: [], curves: [] },
     },

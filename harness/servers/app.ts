@@ -6,7 +6,7 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { expect } from "vitest";
-import { tinyModel } from "../models/models.ts";
+import { type TinyModelOptions, tinyModel } from "../models/models.ts";
 
 export const SECRET = "a-secret-of-some-length";
 export const KEYS = [{ id: "backend", secret: SECRET }];
@@ -30,9 +30,9 @@ export function refusal(status: number, code: string) {
   return { status, body: { error: { code, message: expect.any(String) } } };
 }
 
-export async function givenModel(name: string, labels?: string[]): Promise<NamedModel> {
+export async function givenModel(name: string, labels?: string[], more?: TinyModelOptions): Promise<NamedModel> {
   await startWasmOnNode();
-  return { name, source: "file", classifier: await loadClassifier(await tinyModel({ labels })) };
+  return { name, source: "file", classifier: await loadClassifier(await tinyModel({ labels, ...more })) };
 }
 
 /** Its score for its last label is the text's number after that label's initial, as in `t0.7`. `?` makes it uncertain. */

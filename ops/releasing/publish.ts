@@ -70,7 +70,7 @@ export function guardLabels(
   return async (current) => {
     await guard?.(current);
     if (newLabels || compared.has(current?.stable)) return;
-    await checkSameLabels(readModelFile(bytes).manifest.labels, [store].flat(), name, current);
+    await checkSameLabels(readModelFile(bytes).manifest, [store].flat(), name, current);
     compared.add(current?.stable);
   };
 }

@@ -34,6 +34,18 @@ test("the same labels in another order are the same", async () => {
   expect(await publish(await model("b a"), { name, store })).toMatchObject({ status: "released" });
 });
 
+test.each([
+  ["exclusive", "independent"],
+  ["independent", "exclusive"],
+])("the same labels need consent to go from %s to %s", async (before, after) => {
+  const options = { name, store: memoryStore() };
+  await publish(await tinyModel({ objective: before }), options);
+  const next = await tinyModel({ objective: after });
+  await expect(publish(next, options)).rejects.toMatchObject(REFUSED);
+  expect(await publish(next, { ...options, newLabels: true })).toMatchObject({ generation: 2 });
+  expect(await publish(await tinyModel({ objective: after, seed: 2 }), options)).toMatchObject({ generation: 3 });
+});
+
 test("a first release is compared with the bundled model of its name", async () => {
   const options = { name: "toxicity", store: memoryStore() };
   await expect(publish(await model("negative positive"), options)).rejects.toMatchObject(REFUSED);

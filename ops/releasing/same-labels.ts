@@ -1,5 +1,6 @@
 // Policies and callers name a model's labels, so a release that changes them must be meant.
 import { readFile } from "node:fs/promises";
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
@@ -11,9 +12,9 @@ import { findVersion } from "./version-files.ts";
 
 const REMEDY = "Give --new-labels once the policies and callers are ready for these";
 
-/** Refuses labels other than those that `name` answers with under `release`. Their order does not matter. */
+/** Refuses labels or an objective other than those of `name` under `release`. The labels' order does not matter. */
 export async function checkSameLabels(
-  labels: string[],
+  { labels, objective = "exclusive" }: Pick<Manifest, "labels" | "objective">,
   stores: ObjectStore[],
   name: string,
   release: Release | undefined,
@@ -24,10 +25,13 @@ export async function checkSameLabels(
     if (!release) return;
     throw new InputError(`${own}, and no store has a whole file of ${release.stable} to compare them with. ${REMEDY}`);
   }
-  const old = readModelFile(replaced).manifest.labels;
-  if (old.length === labels.length && old.every((label) => labels.includes(label))) return;
+  const { labels: old, objective: oldObjective = "exclusive" } = readModelFile(replaced).manifest;
   const whose = release ? "the stable one" : "the bundled one that it replaces";
-  throw new InputError(`${own}, but ${whose} has ${quoteAll(old)}. ${REMEDY}`);
+  if (old.length !== labels.length || !old.every((label) => labels.includes(label))) {
+    throw new InputError(`${own}, but ${whose} has ${quoteAll(old)}. ${REMEDY}`);
+  }
+  if (objective === oldObjective) return;
+  throw new InputError(`the new ${name} has ${objective} labels, but ${whose} has ${oldObjective} ones. ${REMEDY}`);
 }
 
 /** If the stable version's file is damaged, the one before it stands in, so that a release can still repair the store. */

@@ -31,6 +31,53 @@ test("the latest decision about an id or a text counts, across regions, and ever
   });
 });
 
+async function decideSeveral(...decisions) {
+  const store = memoryStore();
+  for (const [minute, decision] of decisions.entries()) {
+    const record = { format: decision.label ? 1 : 2, ...decision, at: new Date(60_000 * minute).toISOString() };
+    await store.put(await feedbackKey("a", `${minute}`), Buffer.from(JSON.stringify(record)));
+  }
+  return readDecisions([store], "a");
+}
+const aspects = { labels: ["delivery", "price", "taste"], objective: "independent", reads: () => true };
+
+test("lists and maps become rows in the model's spelling, for a model with independent labels only", async () => {
+  const decisions = await decideSeveral(
+    { text: "a", labels: ["Price", "delivery "] },
+    { text: "b", labels: [] },
+    { text: "c", labels: { TASTE: 0.25, price: 0 } },
+    { text: "d", label: "Taste" },
+    { text: "e", labels: ["price", "size"] },
+  );
+  const { rows, counts } = chooseFeedback(decisions, aspects, options);
+  expect(rows).toEqual([
+    { text: "a", labels: { delivery: 1, price: 1 }, othersAbsent: true },
+    { text: "b", labels: {}, othersAbsent: true },
+    { text: "c", labels: { price: 0, taste: 0.25 }, othersAbsent: false },
+    { text: "d", label: "taste" },
+  ]);
+  expect(counts).toMatchObject({ used: 4, unknownLabel: 1 });
+  expect(chooseFeedback(decisions, { ...aspects, objective: "exclusive" }, options)).toMatchObject({
+    rows: [{ text: "d", label: "taste" }],
+    counts: { used: 1, unknownLabel: 4 },
+  });
+});
+
+test("a map replaces only what it knows of an older decision on its text, and a list replaces all", async () => {
+  const decisions = await decideSeveral(
+    { text: "a", labels: { price: 1, taste: 1 } },
+    { text: "a", labels: { price: 1 } },
+    { text: "a", labels: { price: 0 } },
+    { text: "b", label: "price" },
+    { text: "b", labels: { taste: 1 } },
+    { text: "c", labels: { price: 1 } },
+    { text: "c", labels: [] },
+  );
+  const { rows, counts } = chooseFeedback(decisions, aspects, options);
+  expect(rows.map(({ labels }) => labels)).toEqual([{ price: 0, taste: 1 }, { delivery: 0, price: 1, taste: 1 }, {}]);
+  expect(counts).toMatchObject({ used: 5, replaced: 2 });
+});
+
 test("a flood is cut to its share of all rows, keeping the newest", async () => {
   const store = memoryStore();
   for (const minute of Array(400).keys()) await decide(store, `${minute}`, minute, `text ${minute}`);
@@ -55,7 +102,8 @@ async function filled() {
     ["b", "3", "anna"],
     ["b", "4"],
   ]) {
-    await writeFeedback(store, name, id, { text: "text", label: "ok", subject });
+    const right = name === "a" ? { label: "ok" } : { labels: ["price"] };
+    await writeFeedback(store, name, id, { text: "text", ...right, subject });
   }
   return store;
 }

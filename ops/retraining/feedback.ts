@@ -1,11 +1,13 @@
 // From the records in some regions' stores to the rows that a run learns from.
 import { posix } from "node:path";
 import { InputError } from "@sentiglot/shared/core/errors";
-import { type Feedback, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
+import { type Feedback, feedbackFolder, readFeedback, sharesOf } from "@sentiglot/shared/store/feedback";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { sameText } from "@sentiglot/trainer/corpus/examples";
-import { labelKey } from "@sentiglot/trainer/data/labels";
+import { labelKey, mergedShares } from "@sentiglot/trainer/data/labels";
+import { independent } from "@sentiglot/trainer/objectives/independent";
+import type { Labelling } from "@sentiglot/trainer/objectives/objective";
 import * as z from "zod";
 import { forEachKey } from "../stores/for-each-key.ts";
 import type { Job } from "./job.ts";
@@ -16,6 +18,7 @@ export const feedbackCounts = z.object({
   /** By a later decision with the same id or text. */
   replaced: z.int(),
   inGate: z.int(),
+  /** It names a label that the model lacks, or has `labels` for a model that gives a text just one. */
   unknownLabel: z.int(),
   /** Damaged, or in a script that the model does not know. */
   unreadable: z.int(),
@@ -27,7 +30,7 @@ type Counts = z.infer<typeof feedbackCounts>;
 
 export interface ChosenFeedback {
   /** In an order that depends only on the texts, so that a decision which is sent again changes nothing. */
-  rows: Pick<Feedback, "text" | "label" | "lang">[];
+  rows: (Pick<Feedback, "text" | "lang"> & Labelling)[];
   counts: Counts;
 }
 
@@ -65,10 +68,37 @@ export async function readDecisions(stores: ObjectStore[], name: string): Promis
   return found;
 }
 
+/** A record's labels as the model spells them, or `undefined` if the model cannot learn them. */
+function labeller({
+  labels,
+  objective,
+}: Pick<Job, "labels" | "objective">): (record: Feedback) => Labelling | undefined {
+  const spellings = new Map(labels.map((label) => [labelKey(label), label]));
+  const spell = (label: string): string | undefined => spellings.get(labelKey(label));
+  return (record) => {
+    const shares = sharesOf(record);
+    if (shares.some(([label]) => spell(label) === undefined)) return undefined;
+    if (record.format === 1) return { label: spell(record.label) };
+    if (objective !== "independent") return undefined;
+    shares.sort(([a], [b]) => (a < b ? -1 : 1));
+    return { labels: mergedShares(shares, spell), othersAbsent: Array.isArray(record.labels) };
+  };
+}
+
+/** An older decision on a text settles the labels that a newer map leaves unknown. Gives whether there were any. */
+function fillIn(newer: Labelling, older: Labelling | undefined, names: string[]): boolean {
+  const known = newer.labels;
+  if (!known || newer.othersAbsent || !older) return false;
+  const shares = independent.targetOf(older, names).map((share, i): [string, number] => [names[i], share]);
+  const added = shares.filter(([label, share]) => !Number.isNaN(share) && !Object.hasOwn(known, label));
+  newer.labels = { ...known, ...Object.fromEntries(added) };
+  return added.length > 0;
+}
+
 /** Where there is too much, the newest counts. */
 export function chooseFeedback(
   { records: all, damaged }: Decisions,
-  { labels, reads }: Pick<Job, "labels" | "reads">,
+  job: Pick<Job, "labels" | "objective" | "reads">,
   { share, others, isInGate, until = Number.POSITIVE_INFINITY }: FeedbackOptions,
 ): ChosenFeedback {
   const records = all.filter(({ time }) => time <= until);
@@ -76,17 +106,20 @@ export function chooseFeedback(
   if (records.length < all.length) counts.later = all.length - records.length;
 
   const cap = Math.floor((others * share) / (1 - share));
-  const spellings = new Map(labels.map((label) => [labelKey(label), label]));
+  const labellingOf = labeller(job);
   const ids = new Set<string>();
   const chosen = new Map<string, ChosenFeedback["rows"][number]>();
-  function fateOf({ id, text, label: given, lang }: (typeof records)[number]): Exclude<keyof Counts, "later"> {
-    if (ids.has(id) || chosen.has(sameText(text))) return "replaced";
-    const label = spellings.get(labelKey(given));
-    if (label === undefined) return "unknownLabel";
+  function fateOf(record: (typeof records)[number]): Exclude<keyof Counts, "later"> {
+    const { id, text, lang } = record;
+    if (ids.has(id)) return "replaced";
+    const labelling = labellingOf(record);
+    const newer = chosen.get(sameText(text));
+    if (newer) return fillIn(newer, labelling, job.labels) ? "used" : "replaced";
+    if (!labelling) return "unknownLabel";
     if (isInGate(text)) return "inGate";
     if (chosen.size >= cap) return "overCap";
-    if (!reads(text)) return "unreadable";
-    chosen.set(sameText(text), { text, label, lang: lang && primaryLanguage(lang) });
+    if (!job.reads(text)) return "unreadable";
+    chosen.set(sameText(text), { text, ...labelling, lang: lang && primaryLanguage(lang) });
     return "used";
   }
   for (const record of records) {

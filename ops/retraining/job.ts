@@ -2,7 +2,9 @@
 // from the last run's, so that what is erased or corrected in the data is gone from the next model.
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { InputError } from "@sentiglot/shared/core/errors";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { type Amendments, sourceOptions } from "@sentiglot/trainer/corpus/corpus";
+import { chooseObjective } from "@sentiglot/trainer/corpus/label-set";
 import { hashFile, loadSource, type SourceRow } from "@sentiglot/trainer/corpus/sources";
 import { unifyLabels } from "@sentiglot/trainer/data/labels";
 import { systemCause } from "@sentiglot/trainer/data/messages";
@@ -21,6 +23,7 @@ export interface Job {
   rows: LabelledRow[];
   /** Those that the model will have. */
   labels: string[];
+  objective: ObjectiveName;
   /** The model that it continues, and how many rows that counts as. */
   from?: Uint8Array;
   priorRows: number;
@@ -84,6 +87,7 @@ export async function openJob(settings: Settings, from: Uint8Array | undefined, 
   return {
     rows,
     labels: [...new Set([...(rules?.labels ?? []), ...rows.flatMap(namedLabels)])],
+    objective: chooseObjective(loaded.flat(), rules?.objective ?? recipe.data.objective).name,
     from: own.from,
     priorRows: family.priorRows ?? 0,
     hasNoData: loaded.length === 0,

@@ -68,7 +68,7 @@ async function work(record: RunRecord, options: RunOptions, jobOptions: JobOptio
 
   if (standing || (isEmpty && !isOurs)) Object.assign(record, standing ?? { status: "unchanged" });
   else {
-    if (!settings.newLabels) await checkSameLabels(plan.labels, stores, name, release);
+    if (!settings.newLabels) await checkSameLabels(plan, stores, name, release);
     await checkComparable(plan, options, release, origins);
     const saving = { name, inputs, feedbackUntil, every: settings.checkpointEvery, progress };
     const { bytes, trained } = await trainOnce(stores[0], saving, plan.train);

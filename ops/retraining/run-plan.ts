@@ -29,7 +29,7 @@ export interface RunOptions {
   onChanges?(changes: Change[]): void;
 }
 
-export interface RunPlan extends Pick<Job, "labels" | "from" | "hasNoData"> {
+export interface RunPlan extends Pick<Job, "labels" | "objective" | "from" | "hasNoData"> {
   /** The hash of all that the model depends on. */
   inputs: string;
   rows: number;
@@ -72,6 +72,7 @@ export async function planRun(run: RunOptions, options: JobOptions): Promise<Run
       inputs: hash.digest("hex").slice(0, 16),
       rows,
       labels: job.labels,
+      objective: job.objective,
       from: job.from,
       hasNoData: job.hasNoData,
       feedback: feedback.counts,

@@ -26,7 +26,7 @@ export const classificationSchema = z.object({
   /** The label with the highest score. */
   label: z.string(),
   /** Only from a model with independent labels: those at or over their thresholds, best first. There may be none. */
-  labels: z.array(z.string()).optional(),
+  labels: z.array(z.string()).optional().describe("Of independent labels, those that the text has, best first."),
   scores: z.record(z.string(), z.number()),
   uncertain: z.boolean(),
   explanation: explanationSchema.optional(),

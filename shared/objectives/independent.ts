@@ -1,5 +1,8 @@
 import { LEAST_SCORE, type ServedObjective } from "./objective.ts";
 
+/** That of each label in a manifest without thresholds. */
+export const DEFAULT_THRESHOLD = 0.5;
+
 export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
 }
@@ -12,6 +15,6 @@ export const independent: ServedObjective = {
     scores.map((score) => Math.log(Math.max(score, LEAST_SCORE) / Math.max(1 - score, LEAST_SCORE))),
   decide: (scores, thresholds) =>
     Array.from(scores, (_, label) => label)
-      .filter((label) => scores[label] >= (thresholds?.[label] ?? 0.5))
+      .filter((label) => scores[label] >= (thresholds?.[label] ?? DEFAULT_THRESHOLD))
       .sort((a, b) => scores[b] - scores[a]),
 };

@@ -3,17 +3,16 @@ import { expect, test, vi } from "vitest";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { decodeFeedback, feedbackKey, readFeedback, writeFeedback } from "./feedback.ts";
 
-const goldenBytes = readFileSync(new URL("golden/feedback-1.json", import.meta.url));
-const golden = JSON.parse(goldenBytes.toString());
-
-test("format 1 is read and written as it always was", async () => {
+test.each([1, 2])("format %i is read and written as it always was", async (number) => {
+  const goldenBytes = readFileSync(new URL(`golden/feedback-${number}.json`, import.meta.url));
+  const golden = JSON.parse(goldenBytes.toString());
   expect(decodeFeedback(goldenBytes, "golden")).toEqual(golden);
   const store = memoryStore();
   const { format, at, ...decision } = golden;
   vi.setSystemTime(at);
   await writeFeedback(store, "sentiment", "abc", decision).finally(vi.useRealTimers);
   const key = "feedback/sentiment/ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad.json";
-  expect(JSON.parse(Buffer.from(store.objects.get(key).bytes).toString())).toEqual(golden);
+  expect(Buffer.from(store.objects.get(key).bytes).toString()).toBe(`${JSON.stringify(golden)}\n`);
 });
 
 test("a later decision replaces an earlier one", async () => {
@@ -25,5 +24,5 @@ test("a later decision replaces an earlier one", async () => {
 
 test("a damaged record is named without its text", () => {
   expect(() => decodeFeedback(Buffer.from('{"text": private'), "a.json")).toThrow(/^a\.json: not JSON$/);
-  expect(() => decodeFeedback(Buffer.from(JSON.stringify({ ...golden, format: 2 })), "a.json")).toThrow("upgrade");
+  expect(() => decodeFeedback(Buffer.from('{"format": 3}'), "a.json")).toThrow("upgrade");
 });

@@ -5,21 +5,39 @@ import { InputError, parseInput } from "../core/errors.ts";
 import { checkModelName } from "./keys.ts";
 import type { ObjectStore } from "./object-store.ts";
 
-export const FEEDBACK_FORMAT = 1;
-
 /** Above what a request of the default size can make, even if every character is escaped. */
 const MAX_FEEDBACK_BYTES = 8 * 2 ** 20;
 
-export const feedbackSchema = z.object({
-  format: z.literal(FEEDBACK_FORMAT, { error: `this release reads format ${FEEDBACK_FORMAT} only; upgrade Sentiglot` }),
-  text: z.string().min(1),
-  label: z.string().min(1),
+const text = z.string().min(1);
+const label = z.string().min(1);
+const circumstances = {
   lang: z.string().optional(),
   /** Whose text it is, so that all of one person's can be erased. */
   subject: z.string().optional(),
   at: z.iso.datetime(),
-});
+};
+
+/** A list has all of a text's labels. A map has a share for each label that is known. */
+const labels = z.union([z.array(label), z.record(label, z.number().min(0).max(1))]);
+
+export const feedbackSchema = z.discriminatedUnion(
+  "format",
+  [
+    z.object({ format: z.literal(1), text, label, ...circumstances }),
+    z.object({ format: z.literal(2), text, labels, ...circumstances }),
+  ],
+  { error: "this release reads formats 1 and 2 only; upgrade Sentiglot" },
+);
 export type Feedback = z.infer<typeof feedbackSchema>;
+
+export type RightLabels = { label: string } | { labels: z.infer<typeof labels> };
+export type Decision = Pick<Feedback, "text" | "lang" | "subject"> & RightLabels;
+
+/** Each label that a decision names, with its share. */
+export function sharesOf(right: RightLabels): [label: string, share: number][] {
+  if ("label" in right) return [[right.label, 1]];
+  return Array.isArray(right.labels) ? right.labels.map((label) => [label, 1]) : Object.entries(right.labels);
+}
 
 /** The folder of one model's feedback, or of every model's. */
 export function feedbackFolder(name?: string): string {
@@ -36,13 +54,10 @@ export async function feedbackKey(name: string, id: string): Promise<string> {
 }
 
 /** Resolves once the record is stored. It replaces any earlier decision with the same id. */
-export async function writeFeedback(
-  store: ObjectStore,
-  name: string,
-  id: string,
-  decision: Omit<Feedback, "format" | "at">,
-): Promise<void> {
-  const record = feedbackSchema.parse({ ...decision, format: FEEDBACK_FORMAT, at: new Date().toISOString() });
+export async function writeFeedback(store: ObjectStore, name: string, id: string, decision: Decision): Promise<void> {
+  // The lowest that can hold it, so that an earlier release reads all that it can.
+  const format = "label" in decision ? 1 : 2;
+  const record = feedbackSchema.parse({ ...decision, format, at: new Date().toISOString() });
   await store.put(await feedbackKey(name, id), new TextEncoder().encode(`${JSON.stringify(record)}\n`));
 }
 

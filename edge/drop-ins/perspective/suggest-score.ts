@@ -1,9 +1,10 @@
 // A suggested score is feedback. Its `clientToken` is the id, so a decision that is reversed replaces the first.
-import { modelInfo } from "@sentiglot/shared/classifier/named-model";
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
+import type { RightLabels } from "@sentiglot/shared/store/feedback";
 import { ApiError } from "../../http/api-error.ts";
 import { checkText, validate } from "../../http/request.ts";
 import { useNeeded } from "../../policy/needs.ts";
-import { FEEDBACK_ERRORS, keepFeedback } from "../../routes/feedback.ts";
+import { addresseeOf, FEEDBACK_ERRORS, keepFeedback } from "../../routes/feedback.ts";
 import type { Route, Services } from "../../routes/route.ts";
 import { type Asked, askedAttributes } from "./attributes.ts";
 import { PERSPECTIVE, suggestReplySchema, suggestRequestSchema } from "./messages.ts";
@@ -30,19 +31,29 @@ export function suggestScoreRoute(services: Services): Route {
       for (const asked of askedAttributes(services.policy, "attributeScores", request.attributeScores)) {
         decisions.push(
           await useNeeded(call, asked, (model) => ({
-            model: modelInfo(model),
-            label: labelOf(asked, model.classifier.manifest.labels),
+            model: addresseeOf(model),
+            right: rightLabelsOf(asked, model.classifier.manifest),
           })),
         );
       }
       const clientToken = request.clientToken || crypto.randomUUID();
-      for (const { model, label } of decisions) await keepFeedback(call, services, model, clientToken, { text, label });
+      for (const { model, right } of decisions) {
+        await keepFeedback(call, services, model, clientToken, { text, ...right });
+      }
       return { clientToken };
     },
   };
 }
 
-/** A model gives a text one label, so among the attributes of one model the highest score decides. */
+/** An independent label takes its attribute's score as a share, and says nothing of the model's other labels. */
+function rightLabelsOf(suggestions: Suggestion[], { labels, objective }: Manifest): RightLabels {
+  if (objective !== "independent") return { label: labelOf(suggestions, labels) };
+  const shares = suggestions.map(({ label, given }) => [label, given.summaryScore.value] as const);
+  // Where two attributes have one label, the higher score comes last and stays.
+  return { labels: Object.fromEntries(shares.sort((a, b) => a[1] - b[1])) };
+}
+
+/** Where a text has one label, among the attributes of one model the highest score decides. */
 function labelOf(suggestions: Suggestion[], labels: string[]): string {
   const [{ name, label, opposite, given }] = suggestions.toSorted(
     (a, b) => b.given.summaryScore.value - a.given.summaryScore.value,

@@ -5,7 +5,7 @@ import {
   type ModerateRequest,
   SentiglotError,
 } from "../../client/index.ts";
-import { modelCard, problemCard, verdictCard } from "./cards.ts";
+import { givenLabels, modelCard, NO_LABEL, problemCard, verdictCard } from "./cards.ts";
 
 export interface Requests {
   classify: ClassifyRequest;
@@ -40,7 +40,7 @@ export async function ask(server: ClientOptions, requests: Requests, signal: Abo
     ...(verdict.status === "fulfilled" ? Object.values(verdict.value.results) : []),
   ];
   for (const [name, reply] of new Map(replies.map((reply) => [reply.model.name, reply]))) {
-    parts.push({ cards: [modelCard(text, reply)], summary: `${name}: ${reply.label}` });
+    parts.push({ cards: [modelCard(text, reply)], summary: `${name}: ${givenLabels(reply).join(", ") || NO_LABEL}` });
   }
   return { cards: parts.flatMap(({ cards }) => cards), summary: parts.map(({ summary }) => summary).join("; ") };
 }

@@ -24,21 +24,32 @@ function describeReason(text: string, reason: ModerateReply["reasons"][number]):
   ];
 }
 
-export function modelCard(text: string, { model, label, scores, uncertain, explanation }: ClassifyReply): HTMLElement {
+export const NO_LABEL = "no label";
+
+export function givenLabels({ label, labels = [label] }: ClassifyReply): string[] {
+  return labels;
+}
+
+export function modelCard(text: string, reply: ClassifyReply): HTMLElement {
+  const { model, scores, uncertain, explanation } = reply;
+  const given = givenLabels(reply);
   const all = Object.entries(scores);
   // A few labels keep their places as the scores move.
-  const shown = all.length > SHOWN_LABELS ? all.sort((a, b) => b[1] - a[1]).slice(0, SHOWN_LABELS) : all;
+  if (all.length > SHOWN_LABELS) all.sort((a, b) => b[1] - a[1]);
+  const shown = all.filter(([name], place) => place < SHOWN_LABELS || given.includes(name));
   return element("article", "card model", [
     element("div", "row", [
       element("h2", "title", [model.name]),
+      ...(given.length ? [] : [element("span", "badge", [NO_LABEL])]),
       ...(uncertain ? [element("span", "badge", ["uncertain"])] : []),
       element("small", "", [`${model.source} · ${model.version}`]),
     ]),
     element(
       "dl",
       "scores",
-      shown.map(([name, score]) => scoreBar(name, score, name === label)),
+      shown.map(([name, score]) => scoreBar(name, score, given.includes(name))),
     ),
+    ...(reply.labels ? [element("small", "", ["Each label has its own score and threshold."])] : []),
     ...(explanation ? [heatMap(text, explanation)] : []),
   ]);
 }
