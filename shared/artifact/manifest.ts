@@ -7,7 +7,7 @@ export function formatFor(objective: ObjectiveName): 1 | 2 {
   return objective === "exclusive" ? 1 : 2;
 }
 
-/** One point of a learning curve. `validation` is accuracy on held-out rows, where the stage has any. */
+/** One point of a learning curve. `validation` is accuracy, or micro F1, on held-out rows, where the stage has any. */
 export const curvePoint = z.object({
   stage: z.string(),
   epoch: z.number(),

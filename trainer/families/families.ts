@@ -49,6 +49,7 @@ export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Ui
       return {
         learner: (run) => convolutionLearner(recipe, run),
         files: recipe.teacher && [resolve(dataDir, recipe.teacher.file)],
+        takesSeveralLabels: true,
       };
     case "head": {
       const model = from ? readModelFile(from) : await readBase();
@@ -62,6 +63,6 @@ export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Ui
       };
     }
     case "ngram":
-      return { learner: (run) => ngramLearner(recipe, run) };
+      return { learner: (run) => ngramLearner(recipe, run), takesSeveralLabels: true };
   }
 }

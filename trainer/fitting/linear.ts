@@ -18,7 +18,7 @@ export interface Features {
 
 export interface LinearProblem {
   features: Features;
-  /** For each example, the probability that it is of the class. */
+  /** For each example, the probability that it is of the class. One with NaN is passed over. */
   targets: number[];
   /** For each example, the weight of its loss against ½ w · w: liblinear's C. */
   costs: number[];
@@ -55,10 +55,11 @@ const BIAS_FEATURE = 0.3;
 export function fitLinear({ features, targets, costs, loss, epochs, random, afterEpoch }: LinearProblem): number {
   const { value, slope, curvature } = LOSSES[loss];
   const duals = new Float64Array(targets.length);
+  const known = [...targets.keys()].filter((i) => !Number.isNaN(targets[i]));
   let bias = 0;
   for (let epoch = 1; epoch <= epochs; epoch++) {
     let total = 0;
-    for (const i of shuffled(random, [...targets.keys()])) {
+    for (const i of shuffled(random, known)) {
       const z = features.dot(i) + bias;
       const length = features.squaredLength(i) + BIAS_FEATURE ** 2;
       total += value(z, targets[i]);
@@ -74,7 +75,7 @@ export function fitLinear({ features, targets, costs, loss, epochs, random, afte
       bias += change * BIAS_FEATURE ** 2;
     }
     checkFinite(total);
-    afterEpoch?.(epoch, total / targets.length);
+    afterEpoch?.(epoch, total / Math.max(1, known.length));
   }
   return bias;
 }

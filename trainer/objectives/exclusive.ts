@@ -17,6 +17,9 @@ export const exclusive: Objective = {
     const targets = tf.tensor2d(examples.map(({ target, weight }) => target.map((p) => -p * weight)));
     return tf.sum(tf.mul(targets, tf.logSoftmax(logits)));
   },
+  centre: (logits) => tf.sub(logits, tf.mean(logits, 1, true)),
+  // With two labels, the logits then differ by one regression's log odds.
+  logOddsScale: 0.5,
   calibrate: (rows) => ({
     temperature: fitTemperature(served, rows, (p, doubt, labels) => (p === 1 ? 1 - doubt : doubt / (labels - 1))),
   }),

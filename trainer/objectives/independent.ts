@@ -45,6 +45,8 @@ export const independent: Objective = {
     const shares = tf.stack([tf.mul(weights, targets), tf.mul(weights, tf.sub(1, targets))], 2);
     return tf.neg(tf.sum(tf.mul(shares, both)));
   },
+  centre: (logits) => logits,
+  logOddsScale: 1,
   calibrate(rows) {
     const temperature = fitTemperature(served, rows, (p, doubt) => p + doubt * (1 - 2 * p));
     return { temperature, thresholds: rows[0]?.logits.map((_, label) => fitThreshold(rows, label, temperature)) };

@@ -67,6 +67,10 @@ export interface Objective extends ServedObjective {
   targetOf(row: Labelling, labels: string[]): Target;
   /** The weighted sum over the examples. */
   loss(logits: tf.Tensor2D, examples: { target: Target; weight: number }[]): tf.Scalar;
+  /** Takes from each row of logits the part that changes no score. */
+  centre(logits: tf.Tensor2D): tf.Tensor2D;
+  /** What the log odds of each label against the rest, fitted apart, are multiplied by to make logits. */
+  logOddsScale: number;
   calibrate(rows: HeldOut[]): Calibration;
   /** Of one or more rows. */
   measure(rows: Scored[], thresholds?: number[]): Measures;
@@ -79,6 +83,12 @@ export interface Objective extends ServedObjective {
 export function decided(objective: ServedObjective, scores: number[], thresholds?: number[]): Target {
   const given = objective.decide(scores, thresholds);
   return scores.map((_, label) => Number(given.includes(label)));
+}
+
+/** A point on a learning curve: the objective's first figure, before calibration. */
+export function validationScore({ activate, measure }: Objective, rows: HeldOut[]): number {
+  const { figures } = measure(rows.map(({ logits, target }) => ({ target, probabilities: activate(logits) })));
+  return Object.values(figures)[0];
 }
 
 export function oneHot(label: number, labels: number): Target {

@@ -13,11 +13,11 @@ import {
   runTower,
 } from "../../kernels/attention-tower/wasm.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
-import { softmaxInPlace } from "../../objectives/softmax.ts";
 import { takeInt8 } from "../../tensors/int8.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { coverage, type Tokens } from "../../text/tokens.ts";
 import { indexVocabulary, type Vocabulary } from "../../text/vocabulary.ts";
+import { softmaxInPlace } from "../network/attention-softmax.ts";
 import { type Head, loadHead } from "../network/head.ts";
 import type { Network, Output, Reading, Weights } from "../network/network.ts";
 import { BIGRAMS, tokenRows } from "../network/token-rows.ts";

@@ -121,3 +121,39 @@ it("lets one sentence outweigh the text around it, less its handicap", async () 
   expect(sentences.map(({ weight }) => Math.round(weight))).toEqual([0, 0, 0, 1, 0, 0, 0]);
   expect(odds(await handicapped(100), text)).toBe(odds(whole, text));
 });
+
+function independentFile(window) {
+  const file = tinyConvolutionFile();
+  Object.assign(file.manifest, { format: 2, objective: "independent" });
+  Object.assign(file.manifest.settings, { window });
+  return file;
+}
+
+it.each([0, 0.05])(
+  "gives each independent label its highest logit in any passage, less a handicap of %f",
+  async (sentenceHandicap) => {
+    const whole = await load(independentFile());
+    const windowed = await load(independentFile({ pieces: 32, sentenceHandicap }));
+    const logitsOf = (model, text) =>
+      Object.values(model.classify(text).scores).map((p) => 1.5 * Math.log(p / (1 - p)));
+    const sentences = ["good good good! ", "bad bad bad! ", "not not not! ", "go go go go! "];
+    const text = sentences.join("");
+    const passages = [
+      ...sentences.map((own) => logitsOf(whole, own).map((logit) => logit - sentenceHandicap)),
+      logitsOf(whole, text),
+    ];
+    const best = [0, 1].map((label) => Math.max(...passages.map((own) => own[label])));
+    const winners = best.map((logit, label) => passages.findIndex((own) => own[label] === logit));
+    expect(winners[0]).not.toBe(winners[1]);
+    expect(logitsOf(windowed, text)).toEqual(best.map((logit) => expect.closeTo(logit, 4)));
+    const weights = windowed.classify(text, { explain: true }).explanation.sentences.map(({ weight }) => weight);
+    expect(weights[winners[best.indexOf(Math.max(...best))]]).toBeCloseTo(1);
+  },
+);
+
+it("refuses a window whose background does not fit the objective", async () => {
+  await expect(load(independentFile({ pieces: 32, background: 0 }))).rejects.toThrow(/have no window.background/);
+  const file = tinyConvolutionFile();
+  Object.assign(file.manifest.settings, { window: { pieces: 32 } });
+  await expect(load(file)).rejects.toThrow(/window.background is no label/);
+});

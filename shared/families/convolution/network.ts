@@ -1,19 +1,21 @@
 // The convolution family in a model file, and how it is served.
 import * as z from "zod";
+import type { Manifest } from "../../artifact/manifest.ts";
 import type { ModelFile } from "../../artifact/model-file.ts";
 import { InputError, parseInput } from "../../core/errors.ts";
 import { newFloats } from "../../core/short-arrays.ts";
 import { type FusedEncoder, type Int8Encoder, putEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
-import { softmax, softmaxInPlace } from "../../objectives/softmax.ts";
 import { takeInt8 } from "../../tensors/int8.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { UNKNOWN_PIECE } from "../../text/subwords.ts";
 import { coverage } from "../../text/tokens.ts";
+import { softmaxInPlace } from "../network/attention-softmax.ts";
 import { type Head, loadHead } from "../network/head.ts";
 import { MAIN_HEAD, type Network, type Output, type Reading, type Weights } from "../network/network.ts";
 import { type Correct, type FindCorrection, loadCorrections } from "./corrections.ts";
 import { cueFinder } from "./cues.ts";
+import { EACH_HIGHEST, type Joining, leastLike } from "./joining.ts";
 import { type AddLogits, loadLetterLexicon, loadPieceLexicon, OF_LETTERS } from "./lexicons.ts";
 import { type Passage, passageLister, windowSettings } from "./windows.ts";
 
@@ -65,12 +67,21 @@ function attentionWeights(scores: Float32Array, first: number, sentenceEnds: num
   return { tokens, sentences };
 }
 
+function joiningOf({ labels, objective, screening }: Manifest, { window }: ConvolutionSettings): Joining {
+  if (objective === "independent") {
+    if (window?.background === undefined && !screening) return EACH_HIGHEST;
+    throw new InputError("manifest: independent labels have no window.background, and no screening");
+  }
+  const { background = Infinity } = window ?? { background: 0 };
+  if (background >= labels.length) throw new InputError("manifest settings: window.background is no label");
+  return leastLike(background);
+}
+
 export function loadConvolution({ manifest, tensors }: ModelFile): Network {
   const settings = parseInput(convolutionSettings, manifest.settings, "manifest settings");
   if (manifest.tokenizer.kind !== "subwords") throw new InputError("a convolution model needs the subwords tokenizer");
   const labels = manifest.labels.length;
-  if ((settings.window?.background ?? 0) >= labels)
-    throw new InputError("manifest settings: window.background is no label");
+  const joining = joiningOf(manifest, settings);
   const { screening, calibration } = manifest;
   if (screening && !(settings.window && Object.hasOwn(tensors, OF_LETTERS.keys)))
     throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
@@ -94,27 +105,25 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
         arena.hold,
       );
     const findCorrection = loadCorrections(tensors, labels, arena.hold);
-    const run = runner(settings, passageLister(manifest), encoder, head, lexicons, findCorrection);
+    const run = runner(settings, passageLister(manifest), joining, encoder, head, lexicons, findCorrection);
     return { run, findCues, dispose: arena.free };
   });
 }
 
 function runner(
-  { window, topicShare }: ConvolutionSettings,
+  { topicShare }: ConvolutionSettings,
   listPassages: (reading: Reading) => Passage[],
+  joining: Joining,
   encoder: FusedEncoder,
   head: Head,
   lexicons: AddLogits[],
   findCorrection?: FindCorrection,
 ): Network["run"] {
-  const background = window?.background ?? 0;
-
   function logitsOf(passages: Passage[], index: number, correct?: Correct): number[] {
-    const { ids, handicap, ceiling } = passages[index];
+    const { ids } = passages[index];
     const logits = head(runEncoder(encoder, ids, false).vector);
     for (const add of lexicons) add(logits, ids);
-    logits[background] += handicap;
-    if (ceiling < Infinity) logits[background] = Math.max(logits[background], Math.max(...logits) - ceiling);
+    joining.hinder(logits, passages[index]);
     correct?.(logits, index);
     return logits;
   }
@@ -122,13 +131,8 @@ function runner(
   return (reading: Reading, explain: boolean): Output => {
     const passages = listPassages(reading);
     const correct = findCorrection?.(passages);
-    let worst = passages[0];
-    let logits = logitsOf(passages, 0, correct);
-    for (let i = 1, least = passages.length > 1 ? softmax(logits)[background] : 0; i < passages.length; i++) {
-      const own = logitsOf(passages, i, correct);
-      const share = softmax(own)[background];
-      if (share < least) [worst, logits, least] = [passages[i], own, share];
-    }
+    const { logits, passage } = joining.join(passages.map((_, i) => logitsOf(passages, i, correct)));
+    const worst = passages[passage];
     const { tokens } = reading;
     // Only the passage that answers is explained.
     const scores = explain ? runEncoder(encoder, worst.ids, true).scores : undefined;

@@ -1,5 +1,5 @@
 // Attention averages, so a long enough friendly text would drown one insult. A model that must not let that happen
-// scores several passages of a text, and answers with the one that is least like the background.
+// scores several passages of a text, and joins their logits.
 import * as z from "zod";
 import type { Manifest } from "../../artifact/manifest.ts";
 import { parseInput } from "../../core/errors.ts";
@@ -10,9 +10,9 @@ import { findSuspects, lengthOf } from "./suspects.ts";
 
 export const windowSettings = z.strictObject({
   pieces: z.int().min(32),
-  /** The index of the label that yields to the others. */
-  background: z.int().min(0),
-  /** If set, each sentence is a window too, and has this added to its logit for the background. */
+  /** The index of the label that yields to the others. Independent labels have none. */
+  background: z.int().min(0).optional(),
+  /** If set, each sentence is a window too, and has this as its handicap. */
   sentenceHandicap: z.number().min(0).max(100).optional(),
 });
 export type WindowSettings = z.infer<typeof windowSettings>;
@@ -26,7 +26,7 @@ const SHORTEST_SENTENCE = 4;
 /** A run of pieces that is scored as if it were a text. */
 export interface Passage {
   ids: number[];
-  /** Added to its logit for the background. */
+  /** Added to its logit for the background or, where there is none, taken from every logit. */
   handicap: number;
   /** After that, the background is raised until no label leads it by more than this. */
   ceiling: number;

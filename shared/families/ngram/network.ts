@@ -3,15 +3,16 @@ import type { ModelFile } from "../../artifact/model-file.ts";
 import { parseInput } from "../../core/errors.ts";
 import { type FusedNgrams, ngramLogits, putNgrams } from "../../kernels/ngram-logits/wasm.ts";
 import { createArena, runtime } from "../../kernels/wasm/heap.ts";
+import { highest, type ObjectiveName } from "../../objectives/objective.ts";
 import { takeTensor } from "../../tensors/tensors.ts";
 import { coverage, type Tokens } from "../../text/tokens.ts";
 import { indexVocabulary, type Vocabulary } from "../../text/vocabulary.ts";
 import { MAIN_HEAD, type Network, type Weights, weightsFromShares } from "../network/network.ts";
 import { type NgramSettings, ngramSettings, visitNgrams } from "./forward.ts";
 
-/** Two labels need only one score: the second label's, against 0 for the first. */
-export function scoreCount(labels: number): number {
-  return labels === 2 ? 1 : labels;
+/** Two exclusive labels need only one score: the second label's, against 0 for the first. */
+export function scoreCount(labels: number, objective: ObjectiveName = "exclusive"): number {
+  return labels === 2 && objective === "exclusive" ? 1 : labels;
 }
 
 export function scoresToLogits(scores: number[]): number[] {
@@ -29,7 +30,7 @@ interface Served {
 
 export function loadNgram({ manifest, tensors }: ModelFile): Network {
   const settings = parseInput(ngramSettings, manifest.settings, "manifest settings");
-  const scores = scoreCount(manifest.labels.length);
+  const scores = scoreCount(manifest.labels.length, manifest.objective);
   const values = takeTensor(tensors, "table", "I8", [2 ** settings.bits, 1 + scores]).data;
   const scales = [...takeTensor(tensors, "scale", "F32", [scores]).data];
   const bias = [...takeTensor(tensors, "bias", "F32", [scores]).data];
@@ -55,12 +56,12 @@ function runner(model: Served): Network["run"] {
       logits: scoresToLogits(scores),
       head: MAIN_HEAD,
       coverage: coverage(tokens, (token) => known(tokens.keys[token]) !== 0),
-      weights: explain ? tokenWeights(model, tokens, scores.indexOf(Math.max(...scores))) : undefined,
+      weights: explain ? tokenWeights(model, tokens, highest(scores)) : undefined,
     };
   };
 }
 
-/** A token counts for as much as the n-grams that end in it move the winning score, either way. */
+/** A token counts for as much as the n-grams that end in it move the highest score, either way. */
 function tokenWeights({ settings, fused: { table, columns } }: Served, tokens: Tokens, score: number): Weights {
   const values = new Int8Array(runtime().wasm.HEAPU8.buffer, table, 2 ** settings.bits * columns);
   const pulls = new Float32Array(tokens.keys.length);

@@ -1,7 +1,6 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import { randomInt } from "@sentiglot/shared/core/random";
 import { type AttentionSettings, JOINT_HEAD } from "@sentiglot/shared/families/attention/network";
-import { highest } from "@sentiglot/shared/objectives/objective";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 import { compute } from "../../backends/common/backend.ts";
 import { toTensors } from "../../backends/common/gradients.ts";
@@ -12,7 +11,7 @@ import { type Example, inLanguages, languagesOf, type Side, singleSides } from "
 import { createDropout } from "../../fitting/dropout.ts";
 import { runEpochs } from "../../fitting/epochs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
-import { oneHot } from "../../objectives/objective.ts";
+import { oneHot, validationScore } from "../../objectives/objective.ts";
 import { embeddingsOf, readBase } from "../base/bundled.ts";
 import { buildInput, randomCrop, type TowerInput } from "./input.ts";
 import { batchLogits, batchLoss, type Item, makeBatch } from "./loss.ts";
@@ -94,7 +93,10 @@ export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promi
       const answers = await answerAll(parameters, names, held);
       const joint = answers.filter(({ head }) => head === JOINT_HEAD);
       const counted = recipe.ownHeads === "detached" && joint.length > 0 ? joint : answers;
-      return counted.filter(({ item, logits }) => highest(logits) === highest(item.target)).length / counted.length;
+      return validationScore(
+        corpus.objective,
+        counted.map(({ item, logits }) => ({ target: item.target, logits })),
+      );
     }
 
     const items = readable(toItems(examples, towers));

@@ -1,13 +1,13 @@
 // What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
-import { highest } from "@sentiglot/shared/objectives/objective";
+import type { Objective, Target } from "../../objectives/objective.ts";
 import type { Neighbours } from "../base/neighbours.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
 
 export interface LabelledText {
   ids: Int32Array;
   lang: string;
-  target: number[];
+  target: Target;
   weight: number;
 }
 
@@ -64,13 +64,31 @@ function totalWeight(texts: LabelledText[]): number {
   return texts.reduce((total, { weight }) => total + weight, 0);
 }
 
+function unknownLabels(target: Target): number[] {
+  return [...target.keys()].filter((label) => Number.isNaN(target[label]));
+}
+
+/** Equal for texts that have the same labels, and whose unknown labels are the same. */
+function kindOf(given: number[], unknown: number[] = []): string {
+  return `${given.toSorted()};${unknown}`;
+}
+
+interface Drawing {
+  objective: Objective;
+  /** The label whose texts are mixed into the others'. If absent, the texts that have no label are. */
+  background?: number;
+  neighbours: Map<number, Neighbours>;
+  random: Random;
+}
+
 /** Every language gets the same mix of labels, or the model would learn that one language is gloomier than another. */
 export function labelledDrawer(
   texts: LabelledText[],
   { maxPieces, codeSwitching }: ConvolutionRecipe,
-  { background, neighbours, random }: { background: number; neighbours: Map<number, Neighbours>; random: Random },
+  { objective, background, neighbours, random }: Drawing,
 ): () => LabelledText {
-  const labelOf = ({ target }: LabelledText): string => String(highest(target));
+  const labelOf = ({ target }: LabelledText): string => kindOf(objective.decide(target), unknownLabels(target));
+  const yielding = kindOf(background === undefined ? [] : [background]);
   const shares = new Map([...groupBy(texts, labelOf)].map(([label, own]) => [label, totalWeight(own)]));
   const languages = [...groupBy(texts, ({ lang }) => lang).values()].map((own) => {
     const byLabel = groupBy(own, labelOf);
@@ -91,7 +109,7 @@ export function labelledDrawer(
     const text = draw();
     const parts = [text.ids];
     for (let more = random() < JOINED_SHARE ? 1 + randomInt(random, 3) : 0; more > 0; more--) {
-      const { ids } = (draws.get(String(background)) ?? draw)();
+      const { ids } = (draws.get(yielding) ?? draw)();
       const fits = joinIds(parts).length + ids.length <= maxPieces;
       if (fits) parts.splice(randomInt(random, parts.length + 1), 0, ids);
     }
@@ -105,28 +123,42 @@ export function labelledDrawer(
 }
 
 /** For each piece, how far the labels of the texts that hold it lie from those of all texts: from 0 to 1. */
-function salience(texts: LabelledText[]): Map<number, number> {
-  const labels = texts[0].target.length;
-  const overall = new Float64Array(labels);
-  const counts = new Map<number, Float64Array>();
+function salience(texts: LabelledText[], objective: Objective): Map<number, number> {
+  const labels = [...texts[0].target.keys()];
+  const known = labels.map((label) => texts.filter(({ target }) => !Number.isNaN(target[label])).length);
+  const overall = new Float64Array(labels.length);
+  /** The texts that hold a piece, and for each label those of them that have it and those where it is unknown. */
+  const counts = new Map<number, { total: number; have: number[]; unknown: number[] }>();
   for (const { ids, target } of texts) {
-    const label = highest(target);
-    overall[label] += 1 / texts.length;
+    const [given, unknown] = [objective.decide(target), unknownLabels(target)];
+    for (const label of given) overall[label] += 1 / known[label];
     for (const id of new Set(ids)) {
-      if (!counts.has(id)) counts.set(id, new Float64Array(labels));
-      (counts.get(id) as Float64Array)[label]++;
+      const own = counts.get(id) ?? { total: 0, have: labels.map(() => 0), unknown: labels.map(() => 0) };
+      counts.set(id, own);
+      own.total++;
+      for (const label of given) own.have[label]++;
+      for (const label of unknown) own.unknown[label]++;
     }
   }
-  const distance = (own: Float64Array): number => {
-    const total = own.reduce((a, b) => a + b);
-    return own.reduce((sum, count, label) => sum + Math.abs(count - total * overall[label]), 0) / (2 * (total + 5));
-  };
-  return new Map([...counts].map(([id, own]) => [id, distance(own)]));
+  return new Map(
+    [...counts].map(([id, { total, have, unknown }]) => {
+      const gap = have.reduce(
+        (sum, count, label) => sum + Math.abs(count - (total - unknown[label]) * overall[label]),
+        0,
+      );
+      return [id, Math.min(1, gap / (2 * (total + 5)))];
+    }),
+  );
 }
 
 /** Most sentences of a parallel corpus say nothing of the labels, so those that do are drawn more often. */
-export function pairDrawer(pairs: Pair[], texts: LabelledText[], random: Random): (parts?: number) => Pair {
-  const telling = salience(texts);
+export function pairDrawer(
+  pairs: Pair[],
+  texts: LabelledText[],
+  objective: Objective,
+  random: Random,
+): (parts?: number) => Pair {
+  const telling = salience(texts, objective);
   const weightOf = ({ source }: Pair): number =>
     Math.sqrt(source.length) * (0.03 + source.reduce((most, id) => Math.max(most, telling.get(id) ?? 0), 0) ** 2);
   const languages = [...groupBy(pairs, ({ lang }) => lang).values()].map((own) => ({

@@ -2,8 +2,6 @@ import { resolve } from "node:path";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { loadLetterLexicon } from "@sentiglot/shared/families/convolution/lexicons";
 import { type ConvolutionSettings, convolutionSettings } from "@sentiglot/shared/families/convolution/network";
-import { highest } from "@sentiglot/shared/objectives/objective";
-import { softmax } from "@sentiglot/shared/objectives/softmax";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { loadTokenizer, type TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
@@ -15,6 +13,7 @@ import type { Resumable } from "../../backends/common/resumable.ts";
 import { type Example, languagesOf, type Side, singleSides } from "../../corpus/examples.ts";
 import { runEpochs } from "../../fitting/epochs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
+import { validationScore } from "../../objectives/objective.ts";
 import { type Embeddings, embeddingsOf, readBase } from "../base/bundled.ts";
 import { commonestPieces, findNeighbours } from "../base/neighbours.ts";
 import { readTeacher } from "../base/teacher.ts";
@@ -22,7 +21,7 @@ import { measureTransfer } from "../base/transfer.ts";
 import { type LabelledText, labelledDrawer, type Pair, pairDrawer } from "./batches.ts";
 import { fitLetters } from "./letters.ts";
 import { batchLoss, type Frame, forward, makeBatch, textsOf } from "./loss.ts";
-import type { ConvolutionRecipe } from "./recipe.ts";
+import { type ConvolutionRecipe, checkRecipe } from "./recipe.ts";
 import { initialParameters, scaleTeacher, storeParameters } from "./weights.ts";
 
 /** Pieces cover every word of a known script, so what is unknown is in another script. */
@@ -62,17 +61,9 @@ async function startFrom({ teacher }: ConvolutionRecipe, { dataDir }: Run): Prom
 
 export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): Promise<Learner> {
   const { corpus, random, progress } = run;
-  const background = corpus.labels.indexOf(recipe.background as string);
-  if (recipe.background !== undefined && background < 0) {
-    throw new InputError(`model.background: "${recipe.background}" is not one of ${corpus.labels.join(", ")}`);
-  }
-  if (recipe.window && background < 0) throw new InputError("model.window: it needs model.background");
-  if (recipe.sentenceHandicap !== undefined && !recipe.window) {
-    throw new InputError("model.sentenceHandicap: it needs model.window");
-  }
-  if (recipe.screening && !(recipe.window && recipe.letters)) {
-    throw new InputError("model.screening: it needs model.window and model.letters");
-  }
+  const { objective } = corpus;
+  checkRecipe(recipe, corpus);
+  const background = recipe.background === undefined ? undefined : corpus.labels.indexOf(recipe.background);
   const { table: features, ...start } = await startFrom(recipe, run);
   const settings: ConvolutionSettings = {
     ...start.settings,
@@ -109,8 +100,8 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
       recipe.codeSwitching > 0 ? SWITCHING.pieces : 0,
     );
     const neighbours = await findNeighbours(features, switched, { ...SWITCHING, progress });
-    const drawText = labelledDrawer(texts, recipe, { background, neighbours, random });
-    const drawPair = pairs.length > 0 ? pairDrawer(pairs, texts, random) : undefined;
+    const drawText = labelledDrawer(texts, recipe, { objective, background, neighbours, random });
+    const drawPair = pairs.length > 0 ? pairDrawer(pairs, texts, objective, random) : undefined;
     const parameters = initialParameters(settings, features.shape, corpus.labels.length, { base: start.base, random });
     const optimiser = createOptimiser("adam", parameters);
 
@@ -127,7 +118,7 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
       const drawn = drawPair ? Array.from({ length: recipe.pairs }, () => drawPair()) : [];
       const batch = makeBatch(textsOf(labelled, drawn));
       return optimiser.step(warmth * rate, { residual: batch.pieces }, (tensors) =>
-        batchLoss(forward(tensors, frame, batch, { dropout: recipe.dropout, random }), labelled, warmth),
+        batchLoss(forward(tensors, frame, batch, { dropout: recipe.dropout, random }), labelled, warmth, objective),
       );
     }
 
@@ -137,7 +128,10 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
         frame,
         held.map(({ ids }) => ids),
       );
-      return answers.filter((logits, i) => highest(logits) === highest(held[i].target)).length / held.length;
+      return validationScore(
+        objective,
+        held.map(({ target }, i) => ({ target, logits: answers[i] })),
+      );
     }
 
     await runEpochs(
@@ -164,14 +158,14 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
       return drawn.map(({ translation: ids, lang }, i) => ({
         ids,
         lang,
-        target: softmax(answers[i]),
+        target: objective.activate(answers[i]),
         weight: PROJECTED.weight,
       }));
     }
 
     const letters =
       recipe.letters > 0
-        ? fitLetters([...texts, ...(await projected())], recipe, { trie: takeTrie(start.tensors), random })
+        ? fitLetters([...texts, ...(await projected())], recipe, { trie: takeTrie(start.tensors), objective, random })
         : undefined;
     letters?.bias.forEach((bias, label) => {
       parameters["head.bias"].values[label] += bias;

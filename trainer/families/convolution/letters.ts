@@ -9,6 +9,7 @@ import type { PieceTrie } from "@sentiglot/shared/text/piece-trie";
 import { indexVocabulary } from "@sentiglot/shared/text/vocabulary";
 import { type Features, fitLinear } from "../../fitting/linear.ts";
 import { commonKeys } from "../../fitting/vocabulary.ts";
+import type { Objective } from "../../objectives/objective.ts";
 import { storeLexicon } from "../base/lexicons.ts";
 import type { LabelledText } from "./batches.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
@@ -33,6 +34,7 @@ interface Bag {
 function leanings(bags: Bag[], texts: LabelledText[], label: number, counts: Float32Array): Float32Array {
   const [inside, outside] = [0, 1].map(() => new Float64Array(counts.length).fill(2));
   texts.forEach(({ target, weight }, i) => {
+    if (Number.isNaN(target[label])) return;
     for (const row of bags[i].rows) {
       inside[row] += weight * target[label];
       outside[row] += weight * (1 - target[label]);
@@ -60,7 +62,7 @@ function bagFeatures(bags: Bag[], leaning: Float32Array, weights: Float32Array):
 export function fitLetters(
   texts: LabelledText[],
   { letters, maxPieces }: ConvolutionRecipe,
-  { trie, random }: { trie: PieceTrie; random: Random },
+  { trie, objective, random }: { trie: PieceTrie; objective: Objective; random: Random },
 ): { tensors: StoredTensors; bias: number[] } {
   const listRuns = runLister(trie);
   const runs = texts.map(({ ids }) => Int32Array.from(listRuns(ids.subarray(-maxPieces))));
@@ -75,7 +77,8 @@ export function fitLetters(
 
   const labels = texts[0].target.length;
   const logits = new Float32Array(keys.length * labels);
-  // Each label against the rest. Halved, so that with two labels the logits differ by one regression's log odds.
+  const scale = letters * objective.logOddsScale;
+  // Each label against the rest.
   const bias = texts[0].target.map((_, label) => {
     const weights = new Float32Array(keys.length);
     const own = fitLinear({
@@ -87,9 +90,9 @@ export function fitLetters(
       random,
     });
     weights.forEach((value, row) => {
-      logits[row * labels + label] = (letters * value) / 2;
+      logits[row * labels + label] = scale * value;
     });
-    return (letters * own) / 2;
+    return scale * own;
   });
   return {
     tensors: storeLexicon(OF_LETTERS, { logits, keys, worth: counts.map(Math.sqrt) }, labels, STORED_BYTES),

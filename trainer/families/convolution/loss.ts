@@ -5,7 +5,7 @@ import { dense } from "@sentiglot/shared/kernels/dense/op";
 import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient, toTensors } from "../../backends/common/gradients.ts";
 import { compactRows, type Parameter, type Tensors } from "../../backends/common/parameters.ts";
-import { exclusive } from "../../objectives/exclusive.ts";
+import type { Objective } from "../../objectives/objective.ts";
 import { denseOf } from "../attention/weights.ts";
 import { joinIds, type LabelledText, type Pair } from "./batches.ts";
 import { encoderOf, pieceVectors } from "./weights.ts";
@@ -81,20 +81,25 @@ export function textsOf(labelled: LabelledText[], pairs: Pair[]): Int32Array[] {
  * The labels' cross-entropy, and two terms for the pairs. A translation learns its source's logits, with the weight
  * `agreement`; and the two sides' topic vectors must pick each other out of the batch. `outputs` are of `textsOf`.
  */
-export function batchLoss(outputs: ReturnType<typeof forward>, labelled: LabelledText[], agreement: number): tf.Scalar {
+export function batchLoss(
+  outputs: ReturnType<typeof forward>,
+  labelled: LabelledText[],
+  agreement: number,
+  objective: Objective,
+): tf.Scalar {
   const { topics, logits } = outputs;
   const smoothed = labelled.map(({ target }) => ({
     target: target.map((p) => (1 - LABEL_SMOOTHING) * p + LABEL_SMOOTHING / target.length),
     weight: 1 / labelled.length,
   }));
-  const supervised = exclusive.loss(tf.slice(logits, 0, labelled.length), smoothed);
+  const supervised = objective.loss(tf.slice(logits, 0, labelled.length), smoothed);
   const pairs = (logits.shape[0] - labelled.length) / 2;
   if (pairs === 0) return supervised;
 
   const sources = (x: tf.Tensor2D): tf.Tensor2D => tf.slice(x, labelled.length, pairs);
   const translations = (x: tf.Tensor2D): tf.Tensor2D => tf.slice(x, labelled.length + pairs, pairs);
-  const gaps = tf.sub(translations(logits), stopGradient(sources(logits)));
-  const disagreement = tf.mean(tf.square(tf.sub(gaps, tf.mean(gaps, 1, true))));
+  const gaps = tf.sub<tf.Tensor2D>(translations(logits), stopGradient(sources(logits)));
+  const disagreement = tf.mean(tf.square(objective.centre(gaps)));
   const similarities = tf.mul(tf.matMul(sources(topics), translations(topics), false, true), CONTRAST.sharpness);
   const found = tf.add(tf.logSoftmax(similarities), tf.logSoftmax(tf.transpose(similarities)));
   return tf.addN([

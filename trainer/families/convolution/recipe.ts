@@ -1,7 +1,9 @@
 import { screeningSettings } from "@sentiglot/shared/artifact/manifest";
+import { InputError } from "@sentiglot/shared/core/errors";
 import { convolutionSettings } from "@sentiglot/shared/families/convolution/network";
 import { windowSettings } from "@sentiglot/shared/families/convolution/windows";
 import * as z from "zod";
+import type { Corpus } from "../../corpus/corpus.ts";
 
 const share = z.number().min(0).max(1);
 
@@ -35,7 +37,7 @@ export const convolutionRecipe = z.strictObject({
   letters: z.number().min(0).default(0),
   /** A label that yields to the others: its texts are mixed into theirs, which keep their label. */
   background: z.string().optional(),
-  /** Serves a longer text in windows of this many pieces, and answers with the one least like `background`. */
+  /** Serves a longer text in windows of this many pieces: the one least like `background`, or each label's highest. */
   window: windowSettings.shape.pieces.optional(),
   sentenceHandicap: windowSettings.shape.sentenceHandicap,
   /** Also scores short clauses, and the words in markup and links. It needs `window` and `letters`. */
@@ -44,3 +46,21 @@ export const convolutionRecipe = z.strictObject({
   undisguise: z.boolean().default(false),
 });
 export type ConvolutionRecipe = z.infer<typeof convolutionRecipe>;
+
+/** Refuses the keys that do not go with each other, or with the labels. */
+export function checkRecipe(recipe: ConvolutionRecipe, { labels, objective }: Corpus): void {
+  const { background, window, sentenceHandicap, screening, letters } = recipe;
+  function refuse(key: keyof ConvolutionRecipe, cause: string): never {
+    throw new InputError(`model.${key}: ${cause}`);
+  }
+  if (objective.name === "independent") {
+    const remedy = "Leave it out: model.window alone gives each label its highest score";
+    if (background !== undefined) refuse("background", `no independent label yields to another. ${remedy}`);
+    if (screening) refuse("screening", `it needs a background, which independent labels do not have. ${remedy}`);
+  } else if (window && background === undefined) refuse("window", "it needs model.background");
+  if (background !== undefined && !labels.includes(background)) {
+    refuse("background", `"${background}" is not one of ${labels.join(", ")}`);
+  }
+  if (sentenceHandicap !== undefined && !window) refuse("sentenceHandicap", "it needs model.window");
+  if (screening && !(window && letters)) refuse("screening", "it needs model.window and model.letters");
+}

@@ -99,7 +99,7 @@ export function ngramLearner(recipe: NgramRecipe, { corpus, random, progress, cu
     const lengths = documents.map((document) => lengthOf(document, idf));
 
     // Each label against the rest.
-    const scored = [...corpus.labels.keys()].slice(-scoreCount(corpus.labels.length));
+    const scored = [...corpus.labels.keys()].slice(-scoreCount(corpus.labels.length, corpus.objective.name));
     const columns = scored.map(() => new Float32Array(idf.length));
     const task = progress.task(stage, scored.length * epochs);
     const losses = Array<number>(epochs).fill(0);

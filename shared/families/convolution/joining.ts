@@ -1,0 +1,36 @@
+// How the passages of a text compete, so that one of them cannot drown in the others.
+import { exclusive } from "../../objectives/exclusive.ts";
+import { highest } from "../../objectives/objective.ts";
+import type { Passage } from "./windows.ts";
+
+export interface Joining {
+  /** Applies a passage's handicap and ceiling to its logits, in place. */
+  hinder(logits: number[], passage: Passage): void;
+  /** From each passage's logits to the text's, and the passage that explains them. */
+  join(passages: number[][]): { logits: number[]; passage: number };
+}
+
+/** For exclusive labels: the passage that is least like the background answers. */
+export function leastLike(background: number): Joining {
+  return {
+    hinder(logits, { handicap, ceiling }) {
+      logits[background] += handicap;
+      if (ceiling < Infinity) logits[background] = Math.max(logits[background], Math.max(...logits) - ceiling);
+    },
+    join(passages) {
+      const passage = passages.length > 1 ? highest(passages.map((own) => -exclusive.activate(own)[background])) : 0;
+      return { logits: passages[passage], passage };
+    },
+  };
+}
+
+/** For independent labels: each has its highest logit in any passage, and the highest of all is explained. */
+export const EACH_HIGHEST: Joining = {
+  hinder(logits, { handicap }) {
+    for (let label = 0; label < logits.length; label++) logits[label] -= handicap;
+  },
+  join: (passages) => ({
+    logits: passages.reduce((most, own) => most.map((logit, label) => Math.max(logit, own[label]))),
+    passage: highest(passages.map((own) => Math.max(...own))),
+  }),
+};
