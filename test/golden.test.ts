@@ -11,7 +11,10 @@ beforeAll(startWasmOnNode);
 
 it.each(names)("%s opens and answers as it did", async (name) => {
   const model = await loadClassifier(readFileSync(new URL(`${name}.safetensors`, folder)));
-  for (const { input, positive, uncertain } of JSON.parse(readFileSync(new URL(`${name}.json`, folder), "utf8"))) {
-    expect(model.classify(input)).toMatchObject({ scores: { positive: expect.closeTo(positive, 3) }, uncertain });
+  for (const { input, positive, scores = { positive }, ...rest } of JSON.parse(
+    readFileSync(new URL(`${name}.json`, folder), "utf8"),
+  )) {
+    const near = Object.entries(scores).map(([label, score]) => [label, expect.closeTo(score, 3)]);
+    expect(model.classify(input)).toMatchObject({ scores: Object.fromEntries(near), ...rest });
   }
 });

@@ -15,14 +15,19 @@ const KEY = "a-key-for-this-test";
 
 async function site() {
   await startWasmOnNode();
-  const model = async (name, labels) => ({
+  const model = async (name, labels, more) => ({
     name,
     source: "file",
-    classifier: await loadClassifier(await tinyModel({ labels })),
+    classifier: await loadClassifier(await tinyModel({ labels, ...more })),
   });
   const options = {
     startRuntime: startWasmOnNode,
-    models: [await model("sentiment"), await model("toxicity", ["ok", MARKUP])],
+    models: [
+      await model("sentiment"),
+      await model("toxicity", ["ok", MARKUP]),
+      await model("all", [..."abcdefg"], { objective: "independent", thresholds: Array(7).fill(0) }),
+      await model("none", [..."abcdefg"], { objective: "independent", thresholds: Array(7).fill(1) }),
+    ],
     policy: { policies: { default: { rules: [{ model: "toxicity", label: MARKUP, block: 0 }] } } },
     log() {},
   };
@@ -76,6 +81,19 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     expect(await page.locator(".verdict h2").textContent()).toBe("block");
     expect(await page.locator(".verdict li").first().textContent()).toContain(`toxicity: ${MARKUP} is`);
     expect(faults).toEqual([]);
+  });
+
+  test("it marks every independent label that a text gets, or says that it has none", async () => {
+    const { page, type } = await open();
+    await page.locator("#options summary").click();
+    await type("good film");
+    const card = page.locator(".model").first();
+    await type("all", "Model");
+    expect((await card.locator(".chosen dt").allTextContents()).sort()).toEqual([..."abcdefg"]);
+    expect(await card.locator(".badge").count()).toBe(0);
+    await type("none", "Model");
+    expect(await card.locator(".chosen").count()).toBe(0);
+    expect(await card.locator(".badge").allTextContents()).toEqual(["no label"]);
   });
 
   test("right-to-left text runs from the right, and leaves the page around it alone", async () => {

@@ -1,5 +1,6 @@
 // A model file of any family, changed in any way and then given a valid hash, is refused or served safely.
 
+import { readFileSync } from "node:fs";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -8,7 +9,7 @@ import { tinyConvolutionFile, tinyModerationFile } from "../../harness/models/co
 import { tinyModelFile } from "../../harness/models/models.ts";
 import { tinyNgramFile } from "../../harness/models/ngram-models.ts";
 import { apply, change, litter } from "../../harness/properties/mutations.ts";
-import { modelVersion } from "../artifact/model-file.ts";
+import { modelVersion, readModelFile } from "../artifact/model-file.ts";
 import { InputError } from "../core/errors.ts";
 import { writeSafetensors } from "../tensors/safetensors.ts";
 import { loadClassifier } from "./classifier.ts";
@@ -21,6 +22,9 @@ const FILES = {
   ngram: tinyNgramFile(),
   convolution: tinyConvolutionFile(),
   "convolution in windows": tinyModerationFile(),
+  "format 2": readModelFile(
+    readFileSync(new URL("../../test/golden/format-2-convolution.safetensors", import.meta.url)),
+  ),
 };
 const INPUTS = [
   { text: "The book is not very g00d. b a d goodness! 😡", translation: "不好看" },
@@ -57,8 +61,10 @@ describe.each(Object.entries(FILES))("%s", async (_, file) => {
       expect(outcome).toBeInstanceOf(InputError);
       return "refused";
     }
-    for (const { scores, explanation } of outcome) {
-      expect(Object.values(scores).reduce((sum, score) => sum + score)).toBeCloseTo(1);
+    for (const { labels, scores, explanation } of outcome) {
+      for (const score of Object.values(scores)) expect(Math.abs(score - 0.5)).toBeLessThanOrEqual(0.5);
+      if (labels) expect(Object.keys(scores)).toEqual(expect.arrayContaining(labels));
+      else expect(Object.values(scores).reduce((sum, score) => sum + score)).toBeCloseTo(1);
       expect(JSON.stringify(explanation)).not.toContain("null");
     }
     expect(await outcomeOf(mutant, 0x41)).toEqual(outcome);
