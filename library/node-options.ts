@@ -2,9 +2,8 @@ import type { HttpBindings } from "@hono/node-server";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import { optionsFromVariables } from "@sentiglot/edge/config/variables";
 import { openStore } from "@sentiglot/ops/stores/open-store";
-import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { bundledNames, findModel, loadModel, type ModelOptions, meansFile, readBundled } from "./open-model.ts";
+import { bundledNames, findServable, loadModel, type ModelOptions, meansFile, readBundled } from "./open-model.ts";
 import { readPolicy } from "./read-policy.ts";
 
 export interface NodeOptions extends ModelOptions {
@@ -39,7 +38,7 @@ export async function nodeAppOptions({ model, store, policy }: NodeOptions = {})
   };
   // A name in a store may be released later. Any other model is loaded now, so that a bad one stops the start.
   if (model !== undefined && (!store || (await meansFile(model)))) {
-    const found = await findModel({ model }, MAX_MODEL_BYTES);
+    const found = await findServable(model);
     const loaded = await loadModel(found);
     options.models = [{ ...loaded, file: found.bytes }];
     options.defaultModel = loaded.name;

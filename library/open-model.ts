@@ -2,15 +2,18 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { openStore } from "@sentiglot/ops/stores/open-store";
-import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
+import { wholeFile } from "@sentiglot/shared/artifact/model-file";
+import { largestPart, MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { DEFAULT_MODEL, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { isModelName, modelKey } from "@sentiglot/shared/store/keys";
 import { StoreError } from "@sentiglot/shared/store/object-store";
+import { readPart } from "@sentiglot/shared/store/parts";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { isUrl } from "@sentiglot/trainer/host/url";
 
@@ -54,7 +57,14 @@ export async function checkedBytes(model: string): Promise<Uint8Array> {
   return found.bytes;
 }
 
-/** A model's bytes, not yet checked. */
+/** As `findModel`, within the edge's limits. */
+export async function findServable(model: string): Promise<FoundModel> {
+  const found = await findModel({ model }, MAX_WHOLE_BYTES);
+  checkSize(found.where, largestPart(found.bytes), MAX_MODEL_BYTES);
+  return found;
+}
+
+/** A model's whole file, not yet checked. */
 export async function findModel(
   { model = DEFAULT_MODEL, store }: ModelOptions,
   maxBytes: number = MAX_FILE_BYTES,
@@ -68,7 +78,7 @@ export async function findModel(
   if (!names.includes(model)) {
     throw new InputError(`${model}: no such file, and no such bundled model (there are: ${names.join(", ")})`);
   }
-  return { name: model, source: "bundled", where: bundledPath(model), bytes: await readBundled(model, maxBytes) };
+  return { name: model, source: "bundled", where: bundledPath(model), bytes: await read(bundledPath(model), maxBytes) };
 }
 
 export async function meansFile(model: string): Promise<boolean> {
@@ -81,18 +91,19 @@ export async function bundledNames(): Promise<string[]> {
   return files.filter((file) => file.endsWith(EXTENSION)).map((file) => basename(file, EXTENSION));
 }
 
+/** One file of the bundled models as it lies: a head, or a part. */
 export function readBundled(name: string, maxBytes: number): Promise<Uint8Array> {
-  return read(bundledPath(name), maxBytes);
+  return read(bundledPath(name), maxBytes, readFile);
 }
 
 function bundledPath(name: string): string {
   return packageFile(`models/${name}${EXTENSION}`);
 }
 
-async function read(path: string, maxBytes: number): Promise<Uint8Array> {
+async function read(path: string, maxBytes: number, reader = readWholeFile): Promise<Uint8Array> {
   try {
     checkSize(path, (await stat(path)).size, maxBytes);
-    return await readFile(path);
+    return await reader(path);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (!code) throw error;
@@ -109,5 +120,8 @@ async function findInStore(name: string, url: string): Promise<FoundModel> {
   const where = `${store.location}/${key}`;
   const object = await store.get(key, { maxBytes: MAX_MODEL_BYTES });
   if (!object) throw new StoreError(`${where}: the release names this file, but it is missing`);
-  return { name, source: "store", where, version, bytes: object.bytes };
+  const bytes = await wholeFile(object.bytes, (part) => readPart(store, part)).catch((error) => {
+    throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
+  });
+  return { name, source: "store", where, version, bytes };
 }

@@ -36,11 +36,10 @@ export function addPublish(program: Command): void {
 async function run(model: string, options: Options): Promise<void> {
   const { name, store: urls, newLabels, promote, json } = options;
   const canary = await readCanary(options.canary);
-  const { MAX_MODEL_BYTES } = await import("@sentiglot/shared/artifact/model-file");
   const { publish } = await import("@sentiglot/ops/releasing/publish");
-  const { findModel } = await import("@sentiglot/library/open-model");
+  const { findServable } = await import("@sentiglot/library/open-model");
 
-  const { bytes, where } = await findModel({ model }, MAX_MODEL_BYTES);
+  const { bytes, where } = await findServable(model);
   const stores = await openStores(urls, { create: true });
   printPublished(await publish(bytes, { name, store: stores, canary, newLabels, promote, where }), stores, json);
 }

@@ -1,12 +1,15 @@
 // The entry of a thread of server-threads.ts. It runs one task at a time, on its own copies of the app's models, so the
 // app may dispose a model that a task is still using.
+
 import { once } from "node:events";
 import { type MessagePort, workerData } from "node:worker_threads";
 import { createTaskRunner } from "@sentiglot/edge/app";
 import { ApiError } from "@sentiglot/edge/http/api-error";
 import { limitsSchema } from "@sentiglot/edge/http/limits";
 import type { Task, TaskResult } from "@sentiglot/edge/http/offload";
-import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { checkModelFile } from "@sentiglot/shared/artifact/model-file";
+import { type BodyParts, sharedSize } from "@sentiglot/shared/artifact/parts";
+import { type Classifier, openChecked } from "@sentiglot/shared/classifier/classifier";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import type { ModelQuery, ModelReply, ThreadOptions } from "./server-threads.ts";
@@ -17,19 +20,22 @@ const { cacheBytes } = limitsSchema.parse(options.limits ?? {});
 const runTask = createTaskRunner({ ...options, startRuntime: startWasmOnNode });
 
 /** By version, the least recently used first. */
-const copies = new Map<string, { classifier: Classifier; bytes: number }>();
+const copies = new Map<string, { classifier: Classifier; bytes: number; bodies: BodyParts[] }>();
 
-async function load(file: Uint8Array, version: string): Promise<void> {
+async function load(bytes: Uint8Array, version: string, parts: NamedModel["parts"]): Promise<void> {
   await startWasmOnNode();
-  copies.set(version, { classifier: await loadClassifier(file, { version }), bytes: file.length });
+  const file = await checkModelFile(bytes, version);
+  // The app has checked these.
+  for (const [sha256, part] of parts ?? []) file.parts.set(sha256, part);
+  copies.set(version, { classifier: openChecked(file), bytes: file.head.length, bodies: file.bodies });
 }
 
 async function borrow(port: MessagePort, name: string): Promise<NamedModel> {
   port.postMessage({ name, held: [...copies.keys()] } satisfies ModelQuery);
   const [reply] = (await once(port, "message")) as [ModelReply];
   if ("error" in reply) throw new ApiError(reply.error.code, reply.error.message, reply.error.headers);
-  const { version, source, file } = reply;
-  if (file) await load(file, version);
+  const { version, source, file, parts } = reply;
+  if (file) await load(file, version, parts);
   const copy = copies.get(version);
   if (!copy) throw new Error(`model ${version} came without its file`);
   copies.delete(version);
@@ -38,12 +44,10 @@ async function borrow(port: MessagePort, name: string): Promise<NamedModel> {
 }
 
 function evict(): void {
-  let total = [...copies.values()].reduce((sum, { bytes }) => sum + bytes, 0);
-  for (const [version, { classifier, bytes }] of copies) {
-    if (total <= cacheBytes) return;
+  for (const [version, { classifier }] of copies) {
+    if (sharedSize([...copies.values()]) <= cacheBytes) return;
     classifier.dispose();
     copies.delete(version);
-    total -= bytes;
   }
 }
 

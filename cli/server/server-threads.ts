@@ -5,7 +5,7 @@ import type { AppOptions } from "@sentiglot/edge/config/options";
 import { ApiError } from "@sentiglot/edge/http/api-error";
 import type { Call } from "@sentiglot/edge/http/call";
 import type { Offload, TaskResult } from "@sentiglot/edge/http/offload";
-import { type ModelInfo, modelInfo } from "@sentiglot/shared/classifier/named-model";
+import { type ModelInfo, modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { Tinypool } from "tinypool";
 
 /**
@@ -32,7 +32,7 @@ export interface ModelQuery {
   held: string[];
 }
 
-export type ModelReply = (ModelInfo & { file?: Uint8Array }) | Extract<TaskResult, { error: unknown }>;
+export type ModelReply = (ModelInfo & Pick<NamedModel, "file" | "parts">) | Extract<TaskResult, { error: unknown }>;
 
 export function createThreads({
   defaultModel,
@@ -82,7 +82,7 @@ function lendModels(port: MessagePort, use: Call["use"]): void {
     try {
       return await use(name, (model) => ({
         ...modelInfo(model),
-        file: held.includes(model.classifier.version) ? undefined : model.file,
+        ...(!held.includes(model.classifier.version) && { file: model.file, parts: model.parts }),
       }));
     } catch (error) {
       const { code, message, headers } =

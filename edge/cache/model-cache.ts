@@ -11,11 +11,11 @@ import { ApiError } from "../http/api-error.ts";
 import type { Limits } from "../http/limits.ts";
 import type { Log } from "../http/log.ts";
 import type { BundledModels } from "../stores/bundled-models.ts";
-import { freeIfOwn } from "../stores/own-bytes.ts";
 import { isOnCanary } from "./canary.ts";
 import { createMutex, isRunning, type Job, jobOf, waitFor, withDeadline } from "./jobs.ts";
-import { createSlots, type Loaded, type Slot } from "./slots.ts";
-import { type Candidate, findBundled, findReleased, loadWarm } from "./sources.ts";
+import { createLoader, type LoaderOptions } from "./loader.ts";
+import { createSlots, type Slot } from "./slots.ts";
+import { type Candidate, findBundled, findReleased } from "./sources.ts";
 
 /** How long a request waits for a model that is not loaded. The load goes on without it. */
 const COLD_WAIT_MS = 4_000;
@@ -46,23 +46,21 @@ export interface ModelCache {
   loaded(): { model: NamedModel; stale: boolean; canary?: number }[];
 }
 
-export interface CacheOptions {
-  startRuntime(): Promise<void>;
+export interface CacheOptions extends LoaderOptions {
   store?: ObjectStore;
   bundled?: BundledModels;
   models?: NamedModel[];
-  /** Each model keeps its `file`. */
-  keepFiles?: boolean;
   refreshSeconds: number;
   limits: Pick<Limits, "modelBytes" | "cacheBytes">;
   log: Log;
 }
 
 export function createModelCache(options: CacheOptions): ModelCache {
-  const { startRuntime, store, bundled, models = [], limits, log } = options;
+  const { store, bundled, models = [], limits, log } = options;
   const refreshMs = options.refreshSeconds * 1000;
   const given = new Map(models.map((model) => [model.name, model]));
   const slots = createSlots(limits.cacheBytes, log);
+  const load = createLoader(slots, options);
   const withLock = createMutex();
 
   function use<Result>(
@@ -143,22 +141,6 @@ export function createModelCache(options: CacheOptions): ModelCache {
     if (!wanted.canary) return;
     const { version, percent } = wanted.canary;
     slots.fillCanary(slot, { ...(await load(slot, wanted.canary, signal)), version, percent });
-  }
-
-  async function load(slot: Slot, { source, version, read }: Candidate, signal: AbortSignal): Promise<Loaded> {
-    await startRuntime();
-    // A file's size is known only once it is fetched, so room is made for the largest.
-    await slots.makeRoom(limits.modelBytes, slot, signal);
-    const bytes = await read({ maxBytes: limits.modelBytes, signal });
-    const size = bytes.length;
-    const file = options.keepFiles ? new Uint8Array(bytes) : undefined;
-    const classifier = await loadWarm(bytes, version, !slot.model).finally(() => freeIfOwn(bytes));
-    if (signal.aborted) {
-      // A later check may have begun, and must not be overtaken.
-      classifier.dispose();
-      throw signal.reason;
-    }
-    return { model: { name: slot.name, source, classifier, file }, bytes: size };
   }
 
   return {

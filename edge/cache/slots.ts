@@ -1,20 +1,24 @@
 // What an isolate knows about each name that it was asked for, within a budget of memory.
+import { type BodyParts, sharedSize } from "@sentiglot/shared/artifact/parts";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import type { Log } from "../http/log.ts";
 import type { Canary } from "./canary.ts";
 import { isRunning, type Job } from "./jobs.ts";
 
-export interface Loaded {
-  model: NamedModel;
-  /** The size of the model's file. */
+/** What a model takes of the budget. A body counts once, however many models have it. */
+export interface Size {
+  /** Of the head. */
   bytes: number;
+  bodies: BodyParts[];
 }
 
-export interface Slot {
+export interface Loaded extends Size {
+  model: NamedModel;
+}
+
+export interface Slot extends Size {
   readonly name: string;
   model?: NamedModel;
-  /** The size of the model's file. */
-  bytes: number;
   /** Only beside a `model`. */
   canary?: Loaded & Canary;
   /** Higher is more recent. */
@@ -39,8 +43,15 @@ export interface Slots {
   /** The name's slot, made if need be, and now the most recently used. */
   touch(name: string): Slot;
   filled(): FilledSlot[];
-  /** Drops idle models, least recently used first and never that of `spared`, until `bytes` more would fit. */
-  makeRoom(bytes: number, spared: Slot, signal: AbortSignal): Promise<void>;
+  /** Every model, canaries too. */
+  loaded(): Loaded[];
+  /** The bytes that are free now or, given a slot, that would be if every other were dropped. */
+  room(spared?: Slot): number;
+  /**
+   * Drops idle models, least recently used first and never that of `spared`, until one more of this size would fit.
+   * If it never would, it throws and drops none.
+   */
+  makeRoom(size: Size, spared: Slot, signal: AbortSignal): Promise<void>;
   /** Puts a model in, and disposes the one that was there. */
   fill(slot: Slot, loaded: Loaded): void;
   fillCanary(slot: Slot, canary: Loaded & Canary): void;
@@ -69,6 +80,7 @@ export function createSlots(budgetBytes: number, log: Log): Slots {
     const slot = {
       name,
       bytes: 0,
+      bodies: [],
       lastUse: 0,
       released: false,
       failed: false,
@@ -85,8 +97,20 @@ export function createSlots(budgetBytes: number, log: Log): Slots {
     return [...slots.values()].filter((slot): slot is FilledSlot => slot.model !== undefined);
   }
 
-  async function makeRoom(bytes: number, spared: Slot, signal: AbortSignal): Promise<void> {
-    while (filled().reduce((sum, slot) => sum + slot.bytes + (slot.canary?.bytes ?? 0), bytes) > budgetBytes) {
+  function loaded(among: Slot[] = filled()): Loaded[] {
+    return among.flatMap(({ model, bytes, bodies, canary }) =>
+      model ? [{ model, bytes, bodies }, ...(canary ? [canary] : [])] : [],
+    );
+  }
+
+  function room(spared?: Slot): number {
+    return budgetBytes - sharedSize(loaded(spared && [spared]));
+  }
+
+  async function makeRoom(size: Size, spared: Slot, signal: AbortSignal): Promise<void> {
+    const least = sharedSize([size, ...loaded([spared])]);
+    if (least > budgetBytes) throw new Error(`no room: it takes ${least} bytes, and cacheBytes is ${budgetBytes}`);
+    while (sharedSize([size, ...loaded()]) > budgetBytes) {
       signal.throwIfAborted();
       const idle = filled().filter((slot) => slot !== spared && !isAwaited(slot));
       const [oldest] = idle.sort((a, b) => a.lastUse - b.lastUse);
@@ -100,12 +124,12 @@ export function createSlots(budgetBytes: number, log: Log): Slots {
     endCanary(slot);
     log({ level: "info", event: "model_dropped", model: slot.name, version: slot.model?.classifier.version });
     slot.model?.classifier.dispose();
-    Object.assign(slot, { model: undefined, bytes: 0, nextCheck: 0 });
+    Object.assign(slot, { model: undefined, bytes: 0, bodies: [], nextCheck: 0 });
   }
 
-  function fill(slot: Slot, { model, bytes }: Loaded): void {
+  function fill(slot: Slot, { model, bytes, bodies }: Loaded): void {
     slot.model?.classifier.dispose();
-    Object.assign(slot, { model, bytes });
+    Object.assign(slot, { model, bytes, bodies });
     const { name, source, classifier } = model;
     log({ level: "info", event: "model_loaded", model: name, version: classifier.version, source, bytes });
   }
@@ -125,7 +149,7 @@ export function createSlots(budgetBytes: number, log: Log): Slots {
     else canary.model.classifier.dispose();
   }
 
-  return { touch, filled, makeRoom, fill, fillCanary, endCanary };
+  return { touch, filled, loaded, room, makeRoom, fill, fillCanary, endCanary };
 }
 
 function isAwaited({ waiters, waitersGoneBy }: Slot): boolean {

@@ -1,7 +1,10 @@
 // Which file a name stands for at the moment, and how a file becomes a model that is fit to serve.
-import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
-import { modelKey } from "@sentiglot/shared/store/keys";
+import { type CheckedFile, isPart } from "@sentiglot/shared/artifact/model-file";
+import type { Part } from "@sentiglot/shared/artifact/parts";
+import { type Classifier, openChecked } from "@sentiglot/shared/classifier/classifier";
+import { modelKey, partName } from "@sentiglot/shared/store/keys";
 import { type GetOptions, type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
+import { readPart } from "@sentiglot/shared/store/parts";
 import { readRelease } from "@sentiglot/shared/store/release";
 import type { BundledModels } from "../stores/bundled-models.ts";
 import type { Canary } from "./canary.ts";
@@ -10,7 +13,10 @@ export interface Candidate {
   source: "store" | "bundled";
   /** What a release says the file is. A bundled file is known only once it is read. */
   version?: string;
+  /** The head, which may have its parts in it. */
   read(options: GetOptions): Promise<Uint8Array>;
+  /** Gives only bytes that match the part's hash. */
+  readPart(part: Part, signal: AbortSignal): Promise<Uint8Array>;
   /** The version on trial beside this one. */
   canary?: Candidate & Canary;
 }
@@ -36,7 +42,7 @@ function storedVersion(store: ObjectStore, name: string, version: string): Candi
     if (!object) throw new StoreError(`${store.location}/${key}: the release names this file, but it is missing`);
     return object.bytes;
   }
-  return { source: "store", version, read };
+  return { source: "store", version, read, readPart: (part, signal) => readPart(store, part, signal) };
 }
 
 export async function findBundled(
@@ -45,7 +51,15 @@ export async function findBundled(
   signal: AbortSignal,
 ): Promise<Candidate | undefined> {
   if (!(await bundled.has(name, signal))) return undefined;
-  return { source: "bundled", read: (options) => bundled.read(name, options) };
+  return {
+    source: "bundled",
+    read: (options) => bundled.read(name, options),
+    async readPart(part, signal) {
+      const bytes = await bundled.read(partName(part.sha256), { maxBytes: part.bytes, signal });
+      if (await isPart(bytes, part)) return bytes;
+      throw new Error(`the bundled part ${part.sha256} does not match its hash`);
+    },
+  };
 }
 
 /** Both scripts, so that V8 compiles its regular expressions for one-byte and for two-byte strings. */
@@ -55,8 +69,8 @@ const WARM_UP = ["It works well. Really!", "很好用。真的 🙂"];
  * A first run compiles the hot code, and shows up a model that loads but cannot answer, before any caller meets it.
  * A caller who is `waiting` gains nothing from patterns that its own text may not need.
  */
-export async function loadWarm(bytes: Uint8Array, version: string | undefined, waiting: boolean): Promise<Classifier> {
-  const classifier = await loadClassifier(bytes, { version });
+export function openWarm(file: CheckedFile, waiting: boolean): Classifier {
+  const classifier = openChecked(file);
   try {
     for (const text of WARM_UP.slice(0, waiting ? 1 : 2)) classifier.classify({ text }, { explain: true });
     return classifier;

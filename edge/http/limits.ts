@@ -1,4 +1,4 @@
-import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/model-file";
+import { MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
 import * as z from "zod";
 
 const limit = z.int().positive();
@@ -11,10 +11,10 @@ export const limitsSchema = z
     requestTokens: limit.default(200_000),
     batchItems: limit.default(256),
     bodyBytes: limit.default(2 ** 20),
-    /** The size of one model file. */
+    /** The size of a model's head, and of each of its parts. */
     modelBytes: limit.default(MAX_MODEL_BYTES),
-    /** The sizes of all the model files that are loaded or being loaded. */
-    cacheBytes: limit.default(64 * 2 ** 20),
+    /** The sizes of all the models that are loaded or being loaded. A body that several share counts once. */
+    cacheBytes: limit.default(MAX_WHOLE_BYTES),
   })
   .refine(({ modelBytes, cacheBytes }) => cacheBytes >= 2 * modelBytes, {
     path: ["cacheBytes"],

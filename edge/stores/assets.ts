@@ -7,7 +7,7 @@ export interface AssetsBinding {
   fetch(url: string, init: { method: string }): Promise<Response>;
 }
 
-/** The `<name>.safetensors` files at the root of a Worker's static assets. */
+/** The `<name>.safetensors` files at the root of a Worker's static assets, and their parts under `_parts/`. */
 export function assetModels(assets: AssetsBinding): BundledModels {
   // The binding looks only at the path.
   const ask = (name: string, method: string): Promise<Response> =>

@@ -10,5 +10,6 @@ import type { GetOptions } from "@sentiglot/shared/store/object-store";
  */
 export interface BundledModels {
   has(name: string, signal: AbortSignal): Promise<boolean>;
+  /** A model's file or, for the name `_parts/HASH`, a part that such a file lacks. */
   read(name: string, options: GetOptions): Promise<Uint8Array>;
 }

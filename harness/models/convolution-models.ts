@@ -1,4 +1,4 @@
-import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { type ModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { randomFloats, seededRandom } from "@sentiglot/shared/core/random";
 import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
@@ -73,4 +73,31 @@ export function tinyScreeningFile(): ModelFile {
     ...{ sentence: [0, 0.1], clause: [0.02, 0.2], phrase: [0.04, 0.3] },
   };
   return file;
+}
+
+export interface PartedOptions {
+  /** Models with the same `body` share it, whatever the `seed` of their heads. */
+  body?: number;
+  seed?: number;
+  /** Bytes that make the body larger. */
+  padding?: number;
+}
+
+/** A model of format 2, with lexicons in its head. */
+export function tinyPartedFile({ body = 1, seed = 1, padding = 0 }: PartedOptions = {}): ModelFile {
+  const { manifest, tensors } = tinyConvolutionFile({ seed: body });
+  const own = Object.entries(tinyConvolutionFile({ seed }).tensors).filter(([name]) => /^(head|lexicon)/.test(name));
+  return {
+    manifest: { ...manifest, format: 2, objective: "independent" },
+    tensors: {
+      ...tensors,
+      ...Object.fromEntries(own),
+      "transfer.drift": { dtype: "U8", shape: [padding], data: new Uint8Array(padding) },
+    },
+  };
+}
+
+/** Its whole file, with the body in two parts as a large one would be. */
+export function tinyPartedModel(options?: PartedOptions): Promise<Uint8Array<ArrayBuffer>> {
+  return writeModelFile(tinyPartedFile(options), 4096);
 }

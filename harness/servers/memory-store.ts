@@ -1,4 +1,4 @@
-import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { headVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import type { GetOptions, ObjectStore, StoredObject } from "@sentiglot/shared/store/object-store";
 import { encodeRelease } from "@sentiglot/shared/store/release";
@@ -10,7 +10,7 @@ export interface MemoryStore extends ObjectStore {
   reads: string[];
   /** Runs before each read: a test makes it throw, or take its time. */
   beforeGet?: (key: string, options: GetOptions) => unknown;
-  /** Releases any bytes, unchecked, and gives their version. */
+  /** Releases any bytes as a head, unchecked, and gives their version. */
   release(name: string, bytes: Uint8Array): Promise<string>;
 }
 
@@ -40,7 +40,7 @@ export function memoryStore(): MemoryStore {
       objects.delete(key);
     },
     async release(name, bytes) {
-      const stable = await modelVersion(bytes);
+      const stable = await headVersion(bytes);
       await store.put(modelKey(name, stable), bytes);
       await store.put(releaseKey(name), encodeRelease({ format: 1, generation: writes, stable, history: [] }));
       return stable;

@@ -4,7 +4,7 @@ import { versionSchema } from "@sentiglot/shared/store/release";
 import { quote } from "@sentiglot/trainer/data/messages";
 import { checkServable, guardLabels, type Published, type PublishOptions, releaseStocked } from "./publish.ts";
 import { checkRegions, inEachStore, NOTHING_MOVED } from "./regions.ts";
-import { findVersion, stockVersion } from "./version-files.ts";
+import { findVersion, putVersion } from "./version-files.ts";
 
 /** Releases a version that some store has already. It is checked as `publish` checks a file. */
 export async function promote(version: string, options: Omit<PublishOptions, "promote" | "where">): Promise<Published> {
@@ -16,6 +16,11 @@ export async function promote(version: string, options: Omit<PublishOptions, "pr
   const bytes = await findVersion(stores, name, version);
   if (!bytes) throw new InputError(`no store has a whole file of version ${version} of ${name}: ${advice}`);
   await checkServable(bytes, modelKey(name, version));
-  await inEachStore(stores, NOTHING_MOVED, (store) => stockVersion(store, name, version, stores));
-  return releaseStocked(stores, "promote", version, { ...options, guard: guardLabels(bytes, version, options) });
+  await inEachStore(stores, NOTHING_MOVED, (store) => putVersion(store, name, bytes));
+  return releaseStocked(
+    stores,
+    "promote",
+    { version, bytes },
+    { ...options, guard: guardLabels(bytes, version, options) },
+  );
 }

@@ -1,7 +1,8 @@
-import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { largestPart, MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
-import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
+import { checkModelName } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
@@ -10,6 +11,7 @@ import { releaseVersion } from "./moves.ts";
 import { checkRegions, inEachStore, NOTHING_MOVED, spreadRelease } from "./regions.ts";
 import { checkSameLabels } from "./same-labels.ts";
 import { updateRelease } from "./update-release.ts";
+import { putVersion } from "./version-files.ts";
 
 export interface PublishOptions {
   name: string;
@@ -54,10 +56,9 @@ export async function publish(bytes: Uint8Array, options: PublishOptions): Promi
     await guard(current);
     releaseVersion(current, "publish", version, canary);
   }
-  // No condition: the key is a hash of the bytes, so writing again is harmless, and repairs a damaged copy.
-  await inEachStore(stores, NOTHING_MOVED, (store) => store.put(modelKey(name, version), bytes));
+  await inEachStore(stores, NOTHING_MOVED, (store) => putVersion(store, name, bytes));
   if (!promote) return { name, version, status: "uploaded" };
-  return releaseStocked(stores, "publish", version, { name, canary, guard });
+  return releaseStocked(stores, "publish", { version, bytes }, { name, canary, guard });
 }
 
 /** Adds the check of labels to the caller's guard. It is made again if another publisher replaces the stable version. */
@@ -79,13 +80,17 @@ export function guardLabels(
 export async function releaseStocked(
   stores: ObjectStore[],
   action: "publish" | "promote",
-  version: string,
+  { version, bytes }: { version: string; bytes: Uint8Array },
   { name, canary: percent, guard }: Pick<PublishOptions, "name" | "canary" | "guard">,
 ): Promise<Published> {
   const { release, changed } = await updateRelease(stores[0], name, async (current) => {
     await guard?.(current);
     return releaseVersion(current, action, version, percent);
   });
+  // Only a version that was released before can have been pruned since it was uploaded.
+  if (release.history.filter((event) => event.version === version).length > 1) {
+    await inEachStore(stores, "The first store's release has moved.", (store) => putVersion(store, name, bytes));
+  }
   await spreadRelease(stores, name, release, { stocked: version, checked: true });
   const canary = release.canary?.version === version ? release.canary.percent : undefined;
   const moved = canary === undefined ? "released" : "canary";
@@ -94,7 +99,8 @@ export async function releaseStocked(
 
 /** Loads and runs the file as the edge will, and gives its version. */
 export async function checkServable(bytes: Uint8Array, where: string): Promise<string> {
-  checkSize(where, bytes.length, MAX_MODEL_BYTES);
+  checkSize(where, largestPart(bytes), MAX_MODEL_BYTES);
+  checkSize(where, bytes.length, MAX_WHOLE_BYTES);
   await startWasmOnNode();
   try {
     const classifier = await loadClassifier(bytes);

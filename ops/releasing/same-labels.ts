@@ -1,11 +1,12 @@
 // Policies and callers name a model's labels, so a release that changes them must be meant.
-import { readFile } from "node:fs/promises";
+
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import type { Release } from "@sentiglot/shared/store/release";
 import { quoteAll } from "@sentiglot/trainer/data/messages";
+import { readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { earlierStables } from "./moves.ts";
 import { findVersion } from "./version-files.ts";
@@ -48,7 +49,7 @@ async function replacedModel(
 }
 
 export function readBundledModel(name: string): Promise<Uint8Array | undefined> {
-  return readFile(packageFile(`models/${name}.safetensors`)).catch((error) => {
+  return readWholeFile(packageFile(`models/${name}.safetensors`)).catch((error) => {
     if (error.code !== "ENOENT") throw error;
     return undefined;
   });

@@ -1,7 +1,8 @@
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
+import { servedVersions } from "./moves.ts";
 import { records } from "./update-release.ts";
-import { listVersions } from "./version-files.ts";
+import { findVersion, listVersions } from "./version-files.ts";
 
 export interface VersionState {
   version: string;
@@ -49,9 +50,11 @@ async function describeRegion(store: ObjectStore, name: string, first: Release |
     if (own?.generation !== first?.generation || (own && first && !records(own, first))) {
       return { ...state, problem: "its release is not the first store's" };
     }
-    const stored = await listVersions(store, name);
-    const missing = [own?.stable, own?.canary?.version].find((version) => version && !stored.includes(version));
-    return { ...state, problem: missing && `the file of ${missing} is missing` };
+    for (const version of servedVersions(own)) {
+      if (await findVersion([store], name, version)) continue;
+      return { ...state, problem: `the file of ${version} is missing or damaged` };
+    }
+    return state;
   } catch (error) {
     return { store: store.location, problem: (error as Error).message };
   }

@@ -1,11 +1,15 @@
 // What a run keeps in the bucket, so that the next run of the same inputs need not do it again.
-import { verifyChecksum } from "@sentiglot/shared/artifact/model-file";
+
+import { checkModelFile, wholeFile } from "@sentiglot/shared/artifact/model-file";
+import { joinFile, partsOf, splitFile } from "@sentiglot/shared/artifact/parts";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { checkpointFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import { findPart } from "@sentiglot/shared/store/parts";
 import type { Checkpoints } from "@sentiglot/trainer/fitting/checkpoints";
 import type { Progress } from "@sentiglot/trainer/host/progress";
 import * as z from "zod";
+import { storedPart } from "../releasing/version-files.ts";
 import { forEachKey, listKeys } from "../stores/for-each-key.ts";
 import { FORMAT, format, readJson } from "../stores/json-objects.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint-file.ts";
@@ -53,7 +57,7 @@ export async function trainOnce(
       .catch((error) => progress.note(`A checkpoint was not saved: ${error.message}`));
   }
 
-  const finished = await load("candidate.safetensors", (bytes) => verifyChecksum(bytes).then(() => bytes));
+  const finished = await load("candidate.safetensors", (bytes) => withStoredParts(store, bytes));
   if (finished) {
     progress.note("An earlier run has trained these inputs, and its model is used.");
     return { bytes: finished, trained: false };
@@ -74,8 +78,22 @@ export async function trainOnce(
       },
     };
   });
-  await save("candidate.safetensors", bytes);
+  await save("candidate.safetensors", await withoutStoredParts(store, bytes));
   return { bytes, trained: true };
+}
+
+/** A candidate is saved without the parts that the store has. If one is pruned meanwhile, the training is done again. */
+async function withoutStoredParts(store: ObjectStore, bytes: Uint8Array): Promise<Uint8Array> {
+  const file = splitFile(bytes);
+  for (const part of partsOf(file)) {
+    if (await findPart(store, part).catch(() => undefined)) file.parts.delete(part.sha256);
+  }
+  return file.bodies.length > 0 ? joinFile(file) : bytes;
+}
+
+async function withStoredParts(store: ObjectStore, saved: Uint8Array): Promise<Uint8Array> {
+  await checkModelFile(saved);
+  return wholeFile(saved, (part) => storedPart(store, part));
 }
 
 /** What a run that never ended was training on. */

@@ -1,10 +1,12 @@
 // Model file and texts in, scores and spans out: the one path that serving and evaluation both use.
+
 import * as z from "zod";
 import type { Manifest } from "../artifact/manifest.ts";
-import { type ModelFile, modelVersion, readModelFile, verifyChecksum } from "../artifact/model-file.ts";
+import { type CheckedFile, checkModelFile, type ModelFile } from "../artifact/model-file.ts";
+import { partIn, partsOf } from "../artifact/parts.ts";
 import { InputError } from "../core/errors.ts";
 import { loadNetwork } from "../families/families.ts";
-import type { Cue, Network, Reading, View } from "../families/network/network.ts";
+import type { Cue, Network, OpenBody, Reading, View } from "../families/network/network.ts";
 import { highest } from "../objectives/objective.ts";
 import { servedObjective } from "../objectives/objectives.ts";
 import { findAsides, hidesWords } from "../text/hidden.ts";
@@ -12,6 +14,7 @@ import { isUnlisted, primaryLanguage } from "../text/language.ts";
 import { loadTokenizer } from "../text/tokenizers.ts";
 import type { Tokenizer, Tokens } from "../text/tokens.ts";
 import { hasUnreadableWord } from "../text/unreadable.ts";
+import { shareBody } from "./bodies.ts";
 import { explain, explanationSchema } from "./explanation.ts";
 
 export interface TextInput {
@@ -38,7 +41,7 @@ export interface ClassifyOptions {
 }
 
 export interface Classifier {
-  /** A prefix of the file's SHA-256. */
+  /** A prefix of the SHA-256 of the model's head, which in format 1 is the whole file. */
   readonly version: string;
   readonly manifest: Manifest;
   classify(input: string | TextInput, options?: ClassifyOptions): Classification;
@@ -55,26 +58,40 @@ export function countTokens({ tokens, translation, views }: Reading): number {
 }
 
 /**
- * Loads a model file, or throws an `InputError` that says what is wrong with it. The WASM runtime must have started.
- * A caller that knows which `version` it expects passes it, and the file is then hashed once instead of twice.
+ * Loads a whole model file, or throws an `InputError` that says what is wrong with it. The WASM runtime must have started.
+ * A caller that knows which `version` it expects passes it.
  */
 export async function loadClassifier(bytes: Uint8Array, expected: { version?: string } = {}): Promise<Classifier> {
-  const file = readModelFile(bytes);
-  const version = await modelVersion(bytes);
-  if (expected.version === undefined) await verifyChecksum(bytes);
-  else if (version !== expected.version)
-    throw new InputError(`the file is corrupt: its hash is not ${expected.version}`);
-  return openClassifier(file, version);
+  const file = await checkModelFile(bytes, expected.version);
+  // A head alone must not load by the luck of what else is loaded.
+  for (const part of partsOf(file)) partIn(file, part);
+  return openChecked(file);
+}
+
+/** The file needs the parts of those bodies only that no loaded model has. */
+export function openChecked(file: CheckedFile): Classifier {
+  const unopened = new Set(file.bodies);
+  const classifier = openClassifier(file, file.version, (family, load) => {
+    const body = file.bodies.find((listed) => listed.family === family);
+    if (!body) return load(file.tensors);
+    unopened.delete(body);
+    return shareBody(file, body, load);
+  });
+  if (unopened.size === 0) return classifier;
+  classifier.dispose();
+  throw new InputError("the file has a body that its family does not use");
 }
 
 /** For a model in memory, which has no version until it is written. */
-export function openClassifier(file: ModelFile, version = "unsaved"): Classifier {
-  return classifierFrom(
-    version,
-    file.manifest,
-    loadTokenizer(file.manifest.tokenizer, file.tensors),
-    loadNetwork(file),
-  );
+export function openClassifier(file: ModelFile, version = "unsaved", openBody?: OpenBody): Classifier {
+  const { manifest, tensors } = file;
+  const network = loadNetwork(file, openBody);
+  try {
+    return classifierFrom(version, manifest, network.tokenise ?? loadTokenizer(manifest.tokenizer, tensors), network);
+  } catch (error) {
+    network.dispose();
+    throw error;
+  }
 }
 
 /** Apart from `loadClassifier`, so that these closures do not hold on to the file's bytes. */

@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { loadAttention } from "./attention/network.ts";
 import { loadAutoencoder } from "./autoencoder/network.ts";
 import { loadConvolution } from "./convolution/network.ts";
-import type { LoadNetwork, Network } from "./network/network.ts";
+import type { LoadNetwork, Network, OpenBody } from "./network/network.ts";
 import { loadNgram } from "./ngram/network.ts";
 
 const FAMILIES: Record<string, LoadNetwork> = {
@@ -13,10 +13,11 @@ const FAMILIES: Record<string, LoadNetwork> = {
   convolution: loadConvolution,
 };
 
-export function loadNetwork(file: ModelFile): Network {
+/** By default the body is the model's own, and its tensors are among the file's. */
+export function loadNetwork(file: ModelFile, openBody: OpenBody = (_, load) => load(file.tensors)): Network {
   const { family } = file.manifest;
   if (!Object.hasOwn(FAMILIES, family)) {
     throw new InputError(`unknown model family "${family}"; this release has ${Object.keys(FAMILIES).join(", ")}`);
   }
-  return FAMILIES[family](file);
+  return FAMILIES[family](file, openBody);
 }

@@ -15,13 +15,33 @@ export function checkModelName(name: string): string {
   );
 }
 
+export const MODELS_FOLDER = "models/";
+
 export function modelFolder(name: string): string {
-  return `models/${checkModelName(name)}/`;
+  return `${MODELS_FOLDER}${checkModelName(name)}/`;
 }
 
-/** Immutable: the version is a hash of the bytes. */
+/** A version's head. Immutable: the version is a hash of the bytes. */
 export function modelKey(name: string, version: string): string {
   return `${modelFolder(name)}${version}.safetensors`;
+}
+
+/** No model's name starts with an underscore. */
+const PARTS = "_parts/";
+export const PARTS_FOLDER: string = MODELS_FOLDER + PARTS;
+
+/** What a part is called among the bundled models. */
+export function partName(sha256: string): string {
+  return PARTS + sha256;
+}
+
+export function partKey(sha256: string, copy = 0): string {
+  return `${PARTS_FOLDER}${sha256}${copy > 0 ? `.${copy}` : ""}.safetensors`;
+}
+
+/** The mark that a pruner puts on a part's key before it deletes the part. It stays for ever. */
+export function retiredKey(key: string): string {
+  return key.replace(/safetensors$/, "retired");
 }
 
 export function releaseKey(name: string): string {

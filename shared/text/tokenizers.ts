@@ -2,7 +2,7 @@ import * as z from "zod";
 import { freeBuffer } from "../core/free-buffer.ts";
 import type { StoredTensors } from "../tensors/tensors.ts";
 import { splitUndisguised } from "./disguises.ts";
-import { takeTrie } from "./piece-trie.ts";
+import { type PieceTrie, takeTrie } from "./piece-trie.ts";
 import { splitSubwords } from "./subwords.ts";
 import { type Pieces, type Tokenizer, tokenizerFrom } from "./tokens.ts";
 import { splitWords } from "./words.ts";
@@ -17,6 +17,11 @@ export type TokenizerSettings = z.infer<typeof tokenizerSettings>;
 export const WORDS: TokenizerSettings = { kind: "words", version: 1 };
 export const SUBWORDS: TokenizerSettings = { kind: "subwords", version: 1 };
 
+export function subwordTokenizer({ undisguise }: { undisguise?: true }, trie: PieceTrie): Tokenizer {
+  const split = (text: string): Pieces => splitSubwords(trie, text);
+  return tokenizerFrom(undisguise ? (text) => splitUndisguised(trie, text, split) : split);
+}
+
 /** Builds the tokenizer that a model file names. A kind that has tensors keeps them under `tokenizer.`. */
 export function loadTokenizer(settings: TokenizerSettings, tensors: StoredTensors): Tokenizer {
   switch (settings.kind) {
@@ -24,9 +29,9 @@ export function loadTokenizer(settings: TokenizerSettings, tensors: StoredTensor
       return tokenizerFrom(splitWords);
     case "subwords": {
       const trie = takeTrie(tensors);
-      const split = (text: string): Pieces => splitSubwords(trie, text);
-      const tokenise = tokenizerFrom(settings.undisguise ? (text) => splitUndisguised(trie, text, split) : split);
-      return Object.assign(tokenise, { dispose: () => Object.values(trie).forEach(freeBuffer) });
+      return Object.assign(subwordTokenizer(settings, trie), {
+        dispose: () => Object.values(trie).forEach(freeBuffer),
+      });
     }
   }
 }

@@ -1,6 +1,8 @@
 // How `train` tells what it made.
+
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
-import { MAX_MODEL_BYTES, modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { largestPart, MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/parts";
 import { escapeControls, quote } from "../data/messages.ts";
 import { count, interval, percent } from "../evaluation/tables.ts";
 import { MIN_SCORED_ROWS } from "./cross-validate.ts";
@@ -14,6 +16,8 @@ export interface Summary extends Outcome, Pick<Manifest, "family" | "labels" | "
   file: string;
   version: string;
   bytes: number;
+  /** The size of the head or of a part, whichever is largest. */
+  largestPart: number;
   /** One sentence for each file and reason. */
   skipped: string[];
 }
@@ -25,7 +29,18 @@ export async function summarise(
 ): Promise<Summary> {
   const { family, labels, languages, scores } = manifest;
   const version = await modelVersion(bytes);
-  return { file, version, bytes: bytes.length, family, labels, languages, scores, ...outcome, skipped };
+  return {
+    file,
+    version,
+    bytes: bytes.length,
+    largestPart: largestPart(bytes),
+    family,
+    labels,
+    languages,
+    scores,
+    ...outcome,
+    skipped,
+  };
 }
 
 function shellWord(path: string): string {
@@ -60,7 +75,7 @@ export function formatSummary(summary: Summary): string {
   const { validation: _, ...evaluated } = scores;
   return [
     `Wrote ${file}: version ${version}, ${(bytes / 1e6).toFixed(1)} MB.`,
-    ...(bytes > MAX_MODEL_BYTES
+    ...(summary.largestPart > MAX_MODEL_BYTES
       ? [`It is over the ${MAX_MODEL_BYTES / 2 ** 20} MiB that the edge loads, so \`publish\` will refuse it.`]
       : []),
     `Rows: ${rows.join(", ")}${unlabelled ? `; ${count(unlabelled)} unlabelled, ${use}` : ""}.`,

@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.ts";
 import { type Hold, leaveToCollector } from "../../core/free-buffer.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { pairKey } from "../../text/hash.ts";
+import type { PieceTrie } from "../../text/piece-trie.ts";
 
 /** The bytes of a signature, and of a filter. */
 export const SKETCH_BYTES = 64;
@@ -49,8 +50,8 @@ export function withoutCorrections(tensors: StoredTensors): StoredTensors {
 }
 
 /** Gives a function from a text to its signature. A rare piece counts up to five times as much as a common one. */
-export function signer(tensors: StoredTensors, hold: Hold = leaveToCollector): (text: Passages) => Uint8Array {
-  const costs = hold(takeTensor(tensors, "tokenizer.costs", "U8", [null]).data.filter((cost) => cost !== 0));
+export function signer(trie: PieceTrie, hold: Hold = leaveToCollector): (text: Passages) => Uint8Array {
+  const costs = hold(trie.costs.filter((cost) => cost !== 0));
   const least = new Int32Array(SKETCH_BYTES);
   return (text) => {
     least.fill(2 ** 30);
@@ -99,13 +100,14 @@ export type FindCorrection = (text: Passages) => Correct | undefined;
 export function loadCorrections(
   tensors: StoredTensors,
   labels: number,
+  trie: PieceTrie,
   hold: Hold = leaveToCollector,
 ): FindCorrection | undefined {
   const corrections = takeCorrections(tensors, labels);
   if (!corrections) return undefined;
   const { signatures, filters, shifts } = corrections;
   for (const array of [signatures, filters, shifts]) hold(array);
-  const sign = signer(tensors, hold);
+  const sign = signer(trie, hold);
   return (text) => {
     const match = nearest(signatures, sign(text));
     if (!match) return undefined;

@@ -1,11 +1,11 @@
 // Logits that a convolution model adds to its head's: for single pieces, and for runs of letters.
 
-import { freeBuffer, type Hold, leaveToCollector } from "../../core/free-buffer.ts";
+import { type Hold, leaveToCollector } from "../../core/free-buffer.ts";
 import { type Int8Matrix, takeInt8 } from "../../tensors/int8.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { distinctKeys } from "../../text/distinct-keys.ts";
 import { runLister } from "../../text/letter-runs.ts";
-import { takeTrie } from "../../text/piece-trie.ts";
+import type { PieceTrie } from "../../text/piece-trie.ts";
 import { indexVocabulary } from "../../text/vocabulary.ts";
 
 export interface LexiconKind {
@@ -81,14 +81,9 @@ export function loadPieceLexicon(
 export function loadLetterLexicon(
   tensors: StoredTensors,
   labels: number,
+  trie: PieceTrie,
   hold: Hold = leaveToCollector,
 ): AddLogits | undefined {
   const lexicon = takeLexicon(tensors, OF_LETTERS, labels);
-  if (!lexicon) return undefined;
-  const trie = takeTrie(tensors);
-  const listRuns = runLister(trie, hold);
-  // Of the trie, the lister goes on reading only the units.
-  hold(trie.units);
-  for (const array of [trie.firstChild, trie.costs, trie.ids]) freeBuffer(array);
-  return adderOf(OF_LETTERS, lexicon, listRuns, hold);
+  return lexicon && adderOf(OF_LETTERS, lexicon, runLister(trie, hold), hold);
 }

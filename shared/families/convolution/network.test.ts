@@ -9,8 +9,9 @@ import { InputError } from "../../core/errors.ts";
 import { putEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
 import { withScratch } from "../../kernels/wasm/heap.ts";
 import { dequantise } from "../../tensors/int8.ts";
+import { takeEncoder } from "./body.ts";
 import { encodeTexts } from "./forward.ts";
-import { convolutionSettings, takeEncoder } from "./network.ts";
+import { convolutionSettings } from "./network.ts";
 
 beforeAll(() => startTrainingBackend());
 

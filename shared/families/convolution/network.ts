@@ -4,15 +4,15 @@ import type { Manifest } from "../../artifact/manifest.ts";
 import type { ModelFile } from "../../artifact/model-file.ts";
 import { InputError, parseInput } from "../../core/errors.ts";
 import { newFloats } from "../../core/short-arrays.ts";
-import { type FusedEncoder, type Int8Encoder, putEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
+import { type FusedEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
-import { takeInt8 } from "../../tensors/int8.ts";
-import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { UNKNOWN_PIECE } from "../../text/subwords.ts";
+import { subwordTokenizer } from "../../text/tokenizers.ts";
 import { coverage } from "../../text/tokens.ts";
 import { softmaxInPlace } from "../network/attention-softmax.ts";
 import { type Head, loadHead } from "../network/head.ts";
-import { MAIN_HEAD, type Network, type Output, type Reading, type Weights } from "../network/network.ts";
+import { MAIN_HEAD, type Network, type OpenBody, type Output, type Reading, type Weights } from "../network/network.ts";
+import { checkShape, loadConvolutionBody } from "./body.ts";
 import { type Correct, type FindCorrection, loadCorrections } from "./corrections.ts";
 import { cueFinder } from "./cues.ts";
 import { EACH_HIGHEST, type Joining, leastLike } from "./joining.ts";
@@ -32,23 +32,6 @@ export const convolutionSettings = z.strictObject({
   window: windowSettings.optional(),
 });
 export type ConvolutionSettings = z.infer<typeof convolutionSettings>;
-
-/** The table has a row for each piece id. Kernels are stored [outputs, inputs], so that each output has its own scale. */
-export function takeEncoder(tensors: StoredTensors, { size, units, layers }: ConvolutionSettings): Int8Encoder {
-  const floats = (name: string, ...shape: number[]): Float32Array => takeTensor(tensors, name, "F32", shape).data;
-  const costs = takeTensor(tensors, "tokenizer.costs", "U8", [null]).data;
-  let rows = 1;
-  for (let node = 0; node < costs.length; node++) if (costs[node] !== 0) rows++;
-  return {
-    table: takeInt8(tensors, "table", rows, size),
-    layers: Array.from({ length: layers }, (_, depth) => ({
-      kernel: takeInt8(tensors, `layer${depth}.kernel`, units, 3 * (depth ? units : size)),
-      bias: floats(`layer${depth}.bias`, units),
-    })),
-    topicQuery: floats("topic.query", size, 1),
-    contextQuery: floats("context.query", units, 1),
-  };
-}
 
 const NEXT_TO_NOTHING = 1e-37;
 
@@ -77,9 +60,10 @@ function joiningOf({ labels, objective, screening }: Manifest, { window }: Convo
   return leastLike(background);
 }
 
-export function loadConvolution({ manifest, tensors }: ModelFile): Network {
+export function loadConvolution({ manifest, tensors }: ModelFile, openBody: OpenBody): Network {
   const settings = parseInput(convolutionSettings, manifest.settings, "manifest settings");
-  if (manifest.tokenizer.kind !== "subwords") throw new InputError("a convolution model needs the subwords tokenizer");
+  const { tokenizer } = manifest;
+  if (tokenizer.kind !== "subwords") throw new InputError("a convolution model needs the subwords tokenizer");
   const labels = manifest.labels.length;
   const joining = joiningOf(manifest, settings);
   const { screening, calibration } = manifest;
@@ -87,9 +71,11 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
     throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
   const head = loadHead(tensors, "head", settings.size + settings.units, labels);
   return loadInArena((arena) => {
-    const letters = loadLetterLexicon(tensors, labels, arena.hold);
+    const body = arena.own(openBody("convolution", (weights) => loadConvolutionBody(weights, settings)));
+    checkShape(body, settings);
+    const { trie, encoder } = body;
+    const letters = loadLetterLexicon(tensors, labels, trie, arena.hold);
     const lexicons = [loadPieceLexicon(tensors, labels, arena.hold), letters].flatMap((add) => add ?? []);
-    const encoder = putEncoder(arena, takeEncoder(tensors, settings));
     const findCues =
       screening &&
       letters &&
@@ -104,9 +90,9 @@ export function loadConvolution({ manifest, tensors }: ModelFile): Network {
         },
         arena.hold,
       );
-    const findCorrection = loadCorrections(tensors, labels, arena.hold);
+    const findCorrection = loadCorrections(tensors, labels, trie, arena.hold);
     const run = runner(settings, passageLister(manifest), joining, encoder, head, lexicons, findCorrection);
-    return { run, findCues, dispose: arena.free };
+    return { run, tokenise: subwordTokenizer(tokenizer, trie), findCues, dispose: arena.free };
   });
 }
 

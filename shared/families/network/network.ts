@@ -1,7 +1,8 @@
 import type { ModelFile } from "../../artifact/model-file.ts";
+import type { StoredTensors } from "../../tensors/tensors.ts";
 import type { Range } from "../../text/clauses.ts";
 import type { Aside } from "../../text/hidden.ts";
-import type { Tokens } from "../../text/tokens.ts";
+import type { Tokenizer, Tokens } from "../../text/tokens.ts";
 
 /** A tokenised request. */
 export interface Reading {
@@ -53,16 +54,29 @@ export const MAIN_HEAD = "main";
 export interface Network {
   /** Takes any reading, one with no tokens too. */
   run(reading: Reading, explain: boolean): Output;
+  /** Present if the vocabulary is a body's. */
+  tokenise?: Tokenizer;
   /** Present if the model screens. */
   findCues?(tokens: Tokens): Cue[];
   dispose(): void;
 }
 
+/** Weights that several models may share, as a plain object. */
+export interface LoadedBody {
+  dispose(): void;
+}
+
+/**
+ * Gives the model's body of a family, which the caller disposes once. `load` runs only if no other model has that body,
+ * so what it gives must depend on the tensors alone.
+ */
+export type OpenBody = <Body extends LoadedBody>(family: string, load: (tensors: StoredTensors) => Body) => Body;
+
 /**
  * What a family gives to serving. It throws an `InputError` for settings or tensors that do not fit, leaving nothing
  * allocated, and it keeps no view into the file, so that the file's bytes can be freed.
  */
-export type LoadNetwork = (file: ModelFile) => Network;
+export type LoadNetwork = (file: ModelFile, openBody: OpenBody) => Network;
 
 /** Weights for a family without attention, from a non-negative share a token, in any unit. */
 export function weightsFromShares(shares: Float32Array, sentenceEnds: number[]): Weights {

@@ -55,6 +55,8 @@ export interface Arena {
   put(data: ArrayBufferView): number;
   /** For arrays outside the heap. V8 would let those of many replaced models pile up before it collected them. */
   hold: Hold;
+  /** Returns it, and disposes it along with the arena. */
+  own<Owned extends { dispose(): void }>(owned: Owned): Owned;
   free(): void;
 }
 
@@ -64,6 +66,7 @@ export function createArena(): Arena {
   const { wasm } = runtime();
   const blocks: number[] = [];
   const held: ArrayBufferView[] = [];
+  const owns: { dispose(): void }[] = [];
 
   /** `filled` bytes from the address are left for the caller to fill. */
   function allocate(bytes: number, filled: number): number {
@@ -88,12 +91,18 @@ export function createArena(): Arena {
     return array;
   }
 
+  function own<Owned extends { dispose(): void }>(owned: Owned): Owned {
+    owns.push(owned);
+    return owned;
+  }
+
   function free(): void {
+    for (const owned of owns.splice(0)) owned.dispose();
     for (const block of blocks.splice(0)) wasm._free(block);
     for (const array of held.splice(0)) freeBuffer(array);
   }
 
-  return { allocate: (bytes) => allocate(bytes, bytes), reserve: (bytes) => allocate(bytes, 0), put, hold, free };
+  return { allocate: (bytes) => allocate(bytes, bytes), reserve: (bytes) => allocate(bytes, 0), put, hold, own, free };
 }
 
 /** Runs `work` with scratch space that is freed afterwards. */

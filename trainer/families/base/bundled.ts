@@ -1,12 +1,14 @@
 // The multilingual base is the body of the bundled `sentiment` model: its tokenizer, its table and its encoder.
-import { readFile } from "node:fs/promises";
+
 import { type ModelFile, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { parseInput } from "@sentiglot/shared/core/errors";
-import { convolutionSettings, takeEncoder } from "@sentiglot/shared/families/convolution/network";
+import { takeEncoder } from "@sentiglot/shared/families/convolution/body";
+import { convolutionSettings } from "@sentiglot/shared/families/convolution/network";
 import { dequantise } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
 import type { Parameter } from "../../backends/common/parameters.ts";
+import { readWholeFile } from "../../host/model-files.ts";
 import { packageFile } from "../../host/package-files.ts";
 
 /** What another family needs to start from the base. */
@@ -19,7 +21,7 @@ export interface Embeddings {
 }
 
 export async function readBase(): Promise<ModelFile> {
-  return readModelFile(await readFile(packageFile("models/sentiment.safetensors")));
+  return readModelFile(await readWholeFile(packageFile("models/sentiment.safetensors")));
 }
 
 export function embeddingsOf({ manifest, tensors }: ModelFile): Embeddings {

@@ -1,7 +1,8 @@
 // The vectors that a convolution model's head reads, from the kernel that serves it.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { parseInput } from "@sentiglot/shared/core/errors";
-import { convolutionSettings, takeEncoder } from "@sentiglot/shared/families/convolution/network";
+import { takeEncoder } from "@sentiglot/shared/families/convolution/body";
+import { convolutionSettings } from "@sentiglot/shared/families/convolution/network";
 import { putEncoder, runEncoder } from "@sentiglot/shared/kernels/convolution-encoder/wasm";
 import { createArena } from "@sentiglot/shared/kernels/wasm/heap";
 

@@ -175,7 +175,7 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
     async function floatLogits(sides: Side[]): Promise<number[][]> {
       const read = sides.map(idsOf).map((ids) => (ids.length > 0 ? ids : new Int32Array(1)));
       const answers = await answerAll(parameters, frame, read);
-      const addLetters = loadLetterLexicon(tensors, corpus.labels.length);
+      const addLetters = loadLetterLexicon(tensors, corpus.labels.length, takeTrie(tensors));
       for (const [i, ids] of read.entries()) addLetters?.(answers[i], ids);
       return answers;
     }

@@ -6,8 +6,9 @@
 // the pieces of languages that no training text holds. The residual is for what is particular to one piece.
 
 import { type Random, randomFloats } from "@sentiglot/shared/core/random";
+import { takeEncoder } from "@sentiglot/shared/families/convolution/body";
 import type { Encoder } from "@sentiglot/shared/families/convolution/forward";
-import { type ConvolutionSettings, takeEncoder } from "@sentiglot/shared/families/convolution/network";
+import type { ConvolutionSettings } from "@sentiglot/shared/families/convolution/network";
 import { dequantise, quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import * as tf from "@tensorflow/tfjs-core";

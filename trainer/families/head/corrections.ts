@@ -16,6 +16,7 @@ import { passageLister } from "@sentiglot/shared/families/convolution/windows";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
 import { highest } from "@sentiglot/shared/objectives/objective";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+import { takeTrie } from "@sentiglot/shared/text/piece-trie";
 import type { Example } from "../../corpus/examples.ts";
 import { oneHot } from "../../objectives/objective.ts";
 import { objectiveOf } from "../../objectives/objectives.ts";
@@ -45,7 +46,7 @@ export function correct({ manifest, tensors }: ModelFile, examples: Example[]): 
   const objective = objectiveOf(manifest);
   const cuts = manifest.calibration.thresholds && objective.logitsOf(manifest.calibration.thresholds);
   const model = openClassifier({ manifest, tensors: withoutCorrections(tensors) });
-  const [listPassages, sign] = [passageLister(manifest), signer(tensors)];
+  const [listPassages, sign] = [passageLister(manifest), signer(takeTrie(tensors))];
   const all = examples.map(({ sides: [side], target }) => {
     const reading = model.read(side);
     const { scores } = model.score(reading);
