@@ -1,11 +1,12 @@
 // The library's three jobs, over the same code as the verbs. Each imports what is slow to load when it is called.
 import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { tidyLabel } from "@sentiglot/trainer/data/labels";
 import { fileName } from "@sentiglot/trainer/data/messages";
 import { readRows } from "@sentiglot/trainer/data/read";
-import type { ReadOptions, Row } from "@sentiglot/trainer/data/row";
+import { type ReadOptions, type Row, readOptions } from "@sentiglot/trainer/data/row";
 import { type EvaluateOptions, evaluateRows } from "@sentiglot/trainer/evaluation/evaluate";
 import type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
 import type { Progress } from "@sentiglot/trainer/host/progress";
@@ -13,11 +14,20 @@ import type { OpenOptions } from "@sentiglot/trainer/pipeline/open-recipe";
 import type { TrainedModel } from "@sentiglot/trainer/pipeline/train";
 import * as z from "zod";
 import { checkedBytes, openModel } from "./open-model.ts";
+import { severalLabels, withLabelSets } from "./row-labels.ts";
 
 const dataRow = z.object({
   text: z.string().regex(/\S/, "is empty"),
   /** Absent in an unlabelled row. */
   label: z.string().transform(tidyLabel).pipe(z.string().min(1)).optional(),
+  /**
+   * In place of `label`. A list names all that apply, perhaps none. A map gives 0, 1 or a share, and leaves the rest unknown.
+   *
+   * @example
+   * const listed: DataRow = { text: "Late and dear", labels: ["delivery", "price"] };
+   * const mapped: DataRow = { text: "Late again", labels: { delivery: 1, price: 0 } };
+   */
+  labels: severalLabels.optional(),
   lang: z.string().optional(),
   domain: z.string().optional(),
 });
@@ -33,13 +43,14 @@ function checkData(data: Data, options: ReadOptions): { files: string[]; rows?: 
   const items = typeof data === "string" ? [data] : data;
   if (!Array.isArray(items)) throw new InputError("the data must be a path, a list of paths, or a list of rows");
   parseInput(labelMap.optional(), options.map, "map");
+  const fileOptions = ["labelSeparator", "labelColumns"] as const;
+  for (const key of fileOptions) parseInput(readOptions.shape[key], options[key], key);
   if (items.length === 0) throw new InputError("the data has no files and no rows");
   if (items.every((item) => typeof item === "string")) return { files: items };
-  if (options.map) throw new InputError("`map` is for files: give rows in memory their labels");
-  return {
-    files: ["rows"],
-    rows: items.map((row, i) => ({ ...parseInput(dataRow, row, `row ${i + 1}`), line: i + 1 })),
-  };
+  const forFiles = (["map", ...fileOptions] as const).find((key) => options[key]);
+  if (forFiles) throw new InputError(`\`${forFiles}\` is for files: give rows in memory their labels`);
+  const rows = items.map((row, i) => ({ ...parseInput(dataRow, row, `row ${i + 1}`), line: i + 1 }));
+  return { files: ["rows"], rows: withLabelSets(rows, "rows") };
 }
 
 function checkModel(model: unknown): void {
@@ -84,9 +95,14 @@ export async function trainRecipe(path: string, options: RecipeOptions = {}): Pr
 }
 
 /** Scores a model on labelled rows, by language and domain, with intervals. */
-export async function evaluate(model: Classifier, data: Data, options: EvaluateOptions = {}): Promise<Evaluation> {
+export async function evaluate<Name extends ObjectiveName = "exclusive">(
+  model: Classifier,
+  data: Data,
+  options: EvaluateOptions = {},
+): Promise<Evaluation<Name>> {
   if (!model?.manifest) throw new InputError("evaluate takes a classifier first, as `await load(…)` gives it");
   const { files, rows } = checkData(data, options);
   const sources = files.map((path) => ({ file: fileName(path), rows: rows ?? readRows(path, options) }));
-  return evaluateRows(model, sources, options);
+  // Only the caller can know the model's objective before it is loaded.
+  return evaluateRows(model, sources, options) as Promise<unknown> as Promise<Evaluation<Name>>;
 }

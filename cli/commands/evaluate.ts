@@ -23,7 +23,7 @@ export function addEvaluate(program: Command): void {
     .option("--store <url>", "the store in which to look a name up")
     .option("--lang <tag>", "keep one language, or one side of parallel rows; the hint for rows that name none")
     .option("--with-translation", "send the other side of a parallel row as its translation")
-    .option("--labels <a,b>", "score only rows with these labels, and choose among them alone", splitLabels)
+    .option("--labels <a,b>", "score these labels alone; a model with one label a text chooses among them", splitLabels)
     .option("--precision <shares>", "suggest a policy's thresholds for these precisions, such as 0.7,0.95", addShares)
     .option("--report <file>", "also write an HTML page with charts and the worst mistakes")
     .option("--json", "print JSON");

@@ -59,7 +59,7 @@ async function predict(texts: string[], options: Options): Promise<void> {
   const { writeWhole } = await import("@sentiglot/trainer/data/write");
   const { formatPredictions, outputFormat } = await import("@sentiglot/trainer/prediction/output");
   const { predictFile, predictTexts } = await import("@sentiglot/trainer/prediction/predict");
-  const { lang, explain, shard } = options;
+  const { lang, explain, shard, labelSeparator } = options;
   const input = inputPath(texts, options);
   const out = options.out === "-" ? undefined : options.out;
   const format = outputFormat(out, options.json ?? false);
@@ -74,7 +74,7 @@ async function predict(texts: string[], options: Options): Promise<void> {
   const bar = out || !process.stdout.isTTY ? progress : undefined;
   const settings = { ...rowOptions(options), lang, explain, shard, onSkip, progress: bar };
   const rows = input ? predictFile(model.classifier, input, settings) : predictTexts(model.classifier, texts, settings);
-  const chunks = formatPredictions(rows, format, { model, explain, warn: progress.note });
+  const chunks = formatPredictions(rows, format, { model, explain, labelSeparator, warn: progress.note });
   const written = out ? writeWhole(out, chunks) : pipeline(chunks, process.stdout, { end: false });
   await written.finally(() => summary().forEach(progress.note));
   if (out) progress.note(`Wrote ${out}.`);

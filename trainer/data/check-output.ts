@@ -14,9 +14,10 @@ const KINDS = {
   "an output of translate": /^\{"translation":\{/,
   "an output of predict": new RegExp(
     [
-      /predicted_label(_\d+)?[,\t]confidence(_\d+)?[,\t]uncertain/,
-      /^(\[\n)?\{("label":".*?","scores":\{.*"model":\{|"error":\{"code":"empty_text")/,
+      /predicted_label(s|(_\d+)?[,\t]confidence)(_\d+)?[,\t]uncertain/,
+      /^(\[\n)?\{("label":".*?",("labels":\[.*?\],)?"scores":\{.*"model":\{|"error":\{"code":"empty_text")/,
       /^(\[\n\]|\(no text\))\n/,
+      /^(\(no label\)|[^\n]+? \([01]\.\d{3}\))( \(uncertain\))? {2}/,
       /^[^\n]+? {2}[01]\.\d{3}( \(uncertain\))? {2}/,
     ]
       .map(({ source }) => source)

@@ -10,7 +10,7 @@ async function evaluate(rows, options = {}) {
   const [asked, skipped] = [[], []];
   const classifier = {
     version: "v",
-    manifest: { labels: LABELS, family: "echo" },
+    manifest: { labels: LABELS, family: "echo", calibration: {} },
     classify(input) {
       asked.push(input);
       const scores = input.text.split(" ").map(Number);

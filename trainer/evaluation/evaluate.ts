@@ -1,17 +1,22 @@
+import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
+import { DEFAULT_THRESHOLD } from "@sentiglot/shared/objectives/independent";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { labelKey } from "../data/labels.ts";
-import { fileName, lineError, quote, quoteAll } from "../data/messages.ts";
+import { fileName, lineError } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { type Progress, SILENT } from "../host/progress.ts";
-import { sum } from "../metrics/metrics.ts";
-import { type Evaluation, type ScoredText, suggestThresholds, summarise } from "./evaluation.ts";
+import { isLabelled, type Target } from "../objectives/objective.ts";
+import { objectiveOf } from "../objectives/objectives.ts";
+import { type Decider, type Evaluation, type ScoredText, suggestThresholds, summarise } from "./evaluation.ts";
 import { rowInputs, type SideOptions } from "./inputs.ts";
 import { collectMistakes } from "./mistakes.ts";
+import { chooseLabels, targetReader } from "./targets.ts";
 
 export interface EvaluateOptions extends ReadOptions, SideOptions {
-  /** Scores only the rows that have one of these labels, and lets the model choose among these alone. */
+  /** Scores these labels alone. A model with exclusive labels chooses among them, and rows with another are skipped. */
   labels?: string[];
   /** Suggests, for each label, the threshold that gives each of these precisions. */
   precision?: number[];
@@ -31,7 +36,7 @@ export function evaluateFiles(
   classifier: Classifier,
   paths: string[],
   options: EvaluateOptions = {},
-): Promise<Evaluation> {
+): Promise<Evaluation<ObjectiveName>> {
   const sources = paths.map((path) => ({ file: fileName(path), rows: readRows(path, options) }));
   return evaluateRows(classifier, sources, options);
 }
@@ -40,21 +45,23 @@ export async function evaluateRows(
   classifier: Classifier,
   sources: RowSource[],
   options: EvaluateOptions = {},
-): Promise<Evaluation> {
-  const labels = chooseLabels(classifier.manifest.labels, options.labels);
-  checkPrecision(options);
+): Promise<Evaluation<ObjectiveName>> {
+  const decider = deciderOf(classifier.manifest, options.labels);
+  const { objective, labels, thresholds } = decider;
+  checkPrecision(options, decider);
   const scored: ScoredText[] = [];
   const domainOf = domainSpeller();
   const mistakes = collectMistakes(options.mistakes ?? 0);
   const task = (options.progress ?? SILENT).task("Scoring");
   try {
     for (const source of sources) {
-      for await (const { row, input, truth } of labelledInputs(source, classifier.manifest.labels, labels, options)) {
+      for await (const { row, input, target } of labelledInputs(source, classifier.manifest, options)) {
         const { scores, uncertain } = classifier.classify(input);
-        const probabilities = shareOut(labels.map((label) => scores[label]));
-        const text = { truth, probabilities, uncertain, lang: input.lang, domain: domainOf(row) };
+        const probabilities = objective.among(labels.map((label) => scores[label]));
+        const text = { target, probabilities, uncertain, lang: input.lang, domain: domainOf(row) };
         scored.push(text);
-        mistakes.consider(text, { file: source.file, line: row.line, input });
+        const given = objective.decide(probabilities, thresholds);
+        mistakes.consider({ target, probabilities, given }, { file: source.file, line: row.line, input });
         task.advance(1);
       }
     }
@@ -65,17 +72,25 @@ export async function evaluateRows(
   return {
     model: { version: classifier.version, family: classifier.manifest.family },
     files: sources.map(({ file }) => file),
-    ...summarise(scored, labels),
+    ...summarise(scored, decider),
     ...(options.precision && { thresholds: suggestThresholds(scored, labels, options.precision) }),
     mistakes: mistakes.explain(classifier, labels),
   };
 }
 
-function checkPrecision({ precision, labels }: EvaluateOptions): void {
+function deciderOf(manifest: Manifest, wanted: string[] | undefined): Decider {
+  const labels = chooseLabels(manifest, wanted);
+  const thresholds = labels.map(
+    (label) => manifest.calibration.thresholds?.[manifest.labels.indexOf(label)] ?? DEFAULT_THRESHOLD,
+  );
+  return { objective: objectiveOf(manifest), labels, thresholds };
+}
+
+function checkPrecision({ precision, labels }: EvaluateOptions, { objective }: Decider): void {
   if (precision?.some((wanted) => !(wanted > 0 && wanted <= 1))) {
     throw new InputError("--precision: give shares above 0 and up to 1, such as 0.9 or 0.7,0.95");
   }
-  if (precision && labels) {
+  if (precision && labels && !objective.several) {
     throw new InputError("--precision cannot go with --labels, which rescales the scores that a policy would see");
   }
 }
@@ -91,47 +106,35 @@ function domainSpeller(): (row: Row) => string | undefined {
   };
 }
 
-function chooseLabels(known: string[], wanted: string[] | undefined): string[] {
-  if (!wanted) return known;
-  const unknown = wanted.filter((label) => !known.some((other) => labelKey(other) === labelKey(label)));
-  if (unknown.length) throw new InputError(`--labels: the model has no ${quoteAll(unknown)}, only ${quoteAll(known)}`);
-  const chosen = known.filter((label) => wanted.some((other) => labelKey(other) === labelKey(label)));
-  if (chosen.length < 2) throw new InputError("--labels: name two labels or more");
-  return chosen;
-}
-
 async function* labelledInputs(
   { file, rows }: RowSource,
-  known: string[],
-  labels: string[],
+  manifest: Manifest,
   options: EvaluateOptions,
-): AsyncGenerator<{ row: Row; input: TextInput; truth: number }> {
-  const truths = new Map(labels.map((label, index) => [labelKey(label), index]));
+): AsyncGenerator<{ row: Row; input: TextInput; target: Target }> {
+  const targets = targetReader(file, manifest, options.labels);
+  const unlabelled = objectiveOf(manifest).several
+    ? "unlabelled. To say that no label applies, give an empty list, or an empty cell with --label-separator"
+    : "no label";
   let labelled = false;
   for await (const row of rows) {
     const skip = (reason: string): void => options.onSkip?.({ file, line: row.line, reason });
-    if (row.label === undefined) {
-      skip("no label");
+    if (!isLabelled(row)) {
+      skip(unlabelled);
       continue;
     }
     labelled = true;
     const inputs = rowInputs(row, options);
-    const truth = truths.get(labelKey(row.label));
-    if (inputs.length === 0) skip(`not in the language ${options.lang}`);
-    else if (truth === undefined && options.labels) skip(`the label ${quote(row.label)} is not among --labels`);
-    else if (truth === undefined) throw lineError(file, row.line, unknownLabel(row.label, known));
+    const target = inputs.length === 0 ? `not in the language ${options.lang}` : targets.read(row);
+    if (typeof target === "string") skip(target);
     else if (options.withTranslation && !row.translation)
       throw lineError(file, row.line, "--with-translation needs parallel rows; `sentiglot translate` makes them");
-    else for (const input of inputs) yield { row, input, truth };
+    else for (const input of inputs) yield { row, input, target };
   }
-  if (!labelled) throw new InputError(`${file}: no row has a label. Name the column with --label-column`);
-}
-
-function unknownLabel(label: string, known: string[]): string {
-  return (
-    `the model has no label ${quote(label)}, only ${quoteAll(known)}. ` +
-    "Turn values into its labels with --map VALUE=LABEL,…, or leave such rows out with --labels"
-  );
+  if (!labelled) {
+    const columns = objectiveOf(manifest).several ? ", or a column for each label with --label-columns" : "";
+    throw new InputError(`${file}: no row has a label. Name the column with --label-column${columns}`);
+  }
+  targets.finish();
 }
 
 function nothingToScore(sources: RowSource[], { lang, labels }: EvaluateOptions): InputError {
@@ -140,10 +143,4 @@ function nothingToScore(sources: RowSource[], { lang, labels }: EvaluateOptions)
   return new InputError(
     filters.length ? `${files}: no row is left after ${filters.join(" and ")}` : "nothing to score",
   );
-}
-
-/** Scales to a sum of 1: the probabilities, given that the label is one of these. */
-function shareOut(scores: number[]): number[] {
-  const total = sum(scores);
-  return scores.map((score) => (total > 0 ? score / total : 1 / scores.length));
 }

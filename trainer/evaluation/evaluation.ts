@@ -1,16 +1,10 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { type Estimate, meanEstimate } from "../metrics/intervals.ts";
-import {
-  type CalibrationBin,
-  type Confusion,
-  calibrationBins,
-  confusionMatrix,
-  type LabelScores,
-  labelScores,
-  mean,
-  type Prediction,
-} from "../metrics/metrics.ts";
-import { type Scores, scorePredictions } from "../metrics/scores.ts";
+import type { LabelSetScores, OwnScores } from "../metrics/label-sets.ts";
+import { type CalibrationBin, type Confusion, type LabelScores, mean } from "../metrics/metrics.ts";
+import type { Scores } from "../metrics/scores.ts";
+import type { Measures, Objective, Scored } from "../objectives/objective.ts";
 import type { Mistake } from "./mistakes.ts";
 import { type Cut, cutFor } from "./thresholds.ts";
 
@@ -18,14 +12,9 @@ import { type Cut, cutFor } from "./thresholds.ts";
 const NO_LANGUAGE = "und";
 const NO_DOMAIN = "(none)";
 
-export interface ScoredText extends Prediction {
+export interface ScoredText extends Scored {
   uncertain: boolean;
-  lang?: string;
   domain?: string;
-}
-
-export interface LanguageScores extends Scores {
-  domains: Record<string, Scores>;
 }
 
 /** It has no `threshold` if none gives the wanted precision. */
@@ -36,18 +25,17 @@ export interface Suggestion extends Partial<Cut> {
   lang?: string;
 }
 
-export interface Summary {
-  /** The labels that the model chose among, in the order of `confusion`. */
+interface Breakdown<Measured, Averaged, OfLabel> {
+  /** The labels that were scored, in the model's order. */
   labels: string[];
-  overall: Scores;
+  overall: Measured;
   /** Each language counts the same, however many rows it has. */
-  meanOverLanguages: { accuracy: Estimate; balancedAccuracy: Estimate; macroF1: number };
+  meanOverLanguages: Averaged;
   /** Rows that name no language stand under `und`. */
-  languages: Record<string, LanguageScores>;
+  languages: Record<string, Measured & { domains: Record<string, Measured> }>;
   /** Empty when no row names a domain. */
-  domains: Record<string, Scores>;
-  byLabel: Record<string, LabelScores>;
-  confusion: Confusion;
+  domains: Record<string, Measured>;
+  byLabel: Record<string, OfLabel>;
   calibration: CalibrationBin[];
   /** The rows that came back `uncertain`. They are scored like the others. */
   uncertain: number;
@@ -55,34 +43,82 @@ export interface Summary {
   thresholds?: Suggestion[];
 }
 
-export interface Evaluation extends Summary {
-  model: { version: string; family: string };
-  files: string[];
-  mistakes: Mistake[];
+interface Summaries {
+  exclusive: Breakdown<Scores, Pick<Scores, "accuracy" | "balancedAccuracy" | "macroF1">, LabelScores> & {
+    objective?: undefined;
+    /** In the order of `labels`. */
+    confusion: Confusion;
+  };
+  independent: Breakdown<
+    Omit<LabelSetScores, "labels" | "calibration">,
+    Partial<Pick<LabelSetScores, "microF1" | "macroF1">> & Pick<LabelSetScores, "exactMatch">,
+    OwnScores & { threshold: number }
+  > & { objective: "independent" };
 }
 
-export function summarise(texts: ScoredText[], labels: string[]): Summary {
-  const languages = scoreGroups(texts, languageOf, (group) => ({
-    ...scorePredictions(group),
-    domains: scoreDomains(group),
-  }));
-  const each = Object.values(languages);
-  const confusion = confusionMatrix(texts);
+export type Summary<Name extends ObjectiveName = ObjectiveName> = Summaries[Name];
+
+/**
+ * What `evaluate` gives. Its measures depend on the model's objective, which is `exclusive` unless you name it.
+ *
+ * @example
+ * const one: Evaluation = await evaluate(sentiment, "test.csv");
+ * const several: Evaluation<"independent"> = await evaluate(aspects, "test.jsonl");
+ * console.log(one.overall.accuracy.value, several.overall.microF1.value);
+ */
+export type Evaluation<Name extends ObjectiveName = "exclusive"> = Summary<Name> & {
+  model: { version: string; family: string };
+  files: string[];
+  mistakes: Mistake<Name>[];
+};
+
+/** How a model decides among the labels that are scored. */
+export interface Decider {
+  objective: Objective;
+  labels: string[];
+  thresholds: number[];
+}
+
+export function summarise(texts: ScoredText[], { objective, labels, thresholds }: Decider): Summary {
+  const measure = (group: ScoredText[]): Measures => objective.measure(group, thresholds);
+  const scoreDomains = (group: ScoredText[]): Record<string, Measures["scores"]> =>
+    group.every(({ domain }) => domain === undefined)
+      ? {}
+      : scoreGroups(
+          group,
+          ({ domain }) => domain ?? NO_DOMAIN,
+          (own) => measure(own).scores,
+        );
+  const all = measure(texts);
+  const languages = Object.entries(scoreGroups(texts, languageOf, (group) => ({ group, ...measure(group) })));
+  const ofLabel = (at: number): object => ({
+    ...all.labels[at],
+    ...(objective.several && { threshold: thresholds[at] }),
+  });
   return {
+    ...(objective.several && { objective: objective.name }),
     labels,
-    overall: scorePredictions(texts),
-    meanOverLanguages: {
-      accuracy: meanEstimate(each.map((scores) => scores.accuracy)),
-      balancedAccuracy: meanEstimate(each.map((scores) => scores.balancedAccuracy)),
-      macroF1: mean(each.map((scores) => scores.macroF1)),
-    },
-    languages,
+    overall: all.scores,
+    meanOverLanguages: meanOf(languages.map(([, { averaged }]) => averaged)),
+    languages: Object.fromEntries(
+      languages.map(([lang, { group, scores }]) => [lang, { ...scores, domains: scoreDomains(group) }]),
+    ),
     domains: scoreDomains(texts),
-    byLabel: Object.fromEntries(labelScores(confusion).map((scores, label) => [labels[label], scores])),
-    confusion,
-    calibration: calibrationBins(texts),
+    byLabel: Object.fromEntries(labels.map((label, at) => [label, ofLabel(at)])),
+    ...all.charts,
     uncertain: texts.filter(({ uncertain }) => uncertain).length,
-  };
+  } as Summary;
+}
+
+/** Each measure's mean over the groups that have it. */
+function meanOf(groups: Measures["averaged"][]): object {
+  const names = new Set(groups.flatMap(Object.keys));
+  return Object.fromEntries(
+    [...names].map((name) => {
+      const values = groups.flatMap((group) => group[name] ?? []);
+      return [name, typeof values[0] === "number" ? mean(values as number[]) : meanEstimate(values as Estimate[])];
+    }),
+  );
 }
 
 export function suggestThresholds(texts: ScoredText[], labels: string[], precisions: number[]): Suggestion[] {
@@ -97,11 +133,6 @@ export function suggestThresholds(texts: ScoredText[], labels: string[], precisi
 
 function languageOf({ lang }: ScoredText): string {
   return lang ?? NO_LANGUAGE;
-}
-
-function scoreDomains(texts: ScoredText[]): Record<string, Scores> {
-  if (texts.every(({ domain }) => domain === undefined)) return {};
-  return scoreGroups(texts, ({ domain }) => domain ?? NO_DOMAIN, scorePredictions);
 }
 
 function scoreGroups<Result>(

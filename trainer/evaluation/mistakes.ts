@@ -1,18 +1,31 @@
 import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
-import { type Prediction, predictedLabel } from "../metrics/metrics.ts";
+import { hasLabel, type LabelSet, wrongLabels } from "../metrics/label-sets.ts";
+import { objectiveOf } from "../objectives/objectives.ts";
 
-export interface Mistake {
+/** By the model's objective. */
+interface Faults {
+  exclusive: {
+    label: string;
+    predicted: string;
+    /** The probability that the model gave to `predicted`. */
+    confidence: number;
+  };
+  independent: {
+    /** The labels that the row has and did not get, with their scores. */
+    missed: Record<string, number>;
+    /** Those that it got and does not have. */
+    extra: Record<string, number>;
+  };
+}
+
+export type Mistake<Name extends keyof Faults = keyof Faults> = Faults[Name] & {
   file: string;
   line: number;
   text: string;
   lang?: string;
-  label: string;
-  predicted: string;
-  /** The probability that the model gave to `predicted`. */
-  confidence: number;
   explanation?: Explanation;
-}
+};
 
 interface Origin {
   file: string;
@@ -21,32 +34,43 @@ interface Origin {
 }
 
 export interface MistakeCollector {
-  consider(prediction: Prediction, origin: Origin): void;
+  consider(row: LabelSet, origin: Origin): void;
   /** The worst first. */
   explain(classifier: Classifier, labels: string[]): Mistake[];
 }
 
-/** Keeps the `count` mistakes that gave the true label the least probability, and no other row's text. */
+/** Keeps the `count` mistakes in which a wrong label's score lay furthest from its target, and no other row's text. */
 export function collectMistakes(count: number): MistakeCollector {
-  const worst: { prediction: Prediction; origin: Origin }[] = [];
-  const trueShare = ({ truth, probabilities }: Prediction): number => probabilities[truth];
+  const worst: { row: LabelSet; origin: Origin; nearness: number }[] = [];
   return {
-    consider(prediction, origin) {
-      if (predictedLabel(prediction) === prediction.truth) return;
-      const rank = worst.findLastIndex((other) => trueShare(other.prediction) <= trueShare(prediction)) + 1;
-      worst.splice(rank, 0, { prediction, origin });
+    consider(row, origin) {
+      const nearnesses = wrongLabels(row).map((label) => {
+        const [target, score] = [row.target[label], row.probabilities[label]];
+        return hasLabel(target) ? 1 - target + score : 1 - score + target;
+      });
+      if (nearnesses.length === 0) return;
+      const nearness = Math.min(...nearnesses);
+      worst.splice(worst.findLastIndex((other) => other.nearness <= nearness) + 1, 0, { row, origin, nearness });
       if (worst.length > count) worst.pop();
     },
     explain: (classifier, labels) =>
-      worst.map(({ prediction, origin: { file, line, input } }) => ({
+      worst.map(({ row, origin: { file, line, input } }) => ({
         file,
         line,
         text: input.text,
         lang: input.lang,
-        label: labels[prediction.truth],
-        predicted: labels[predictedLabel(prediction)],
-        confidence: prediction.probabilities[predictedLabel(prediction)],
+        ...faultOf(row, labels, objectiveOf(classifier.manifest).several),
         explanation: classifier.classify(input, { explain: true }).explanation,
       })),
   };
+}
+
+function faultOf(row: LabelSet, labels: string[], several: boolean): Faults[keyof Faults] {
+  const [missed, extra] = [true, false].map((has) =>
+    wrongLabels(row)
+      .filter((label) => hasLabel(row.target[label]) === has)
+      .map((label) => [labels[label], row.probabilities[label]] as const),
+  );
+  if (several) return { missed: Object.fromEntries(missed), extra: Object.fromEntries(extra) };
+  return { label: missed[0][0], predicted: extra[0][0], confidence: extra[0][1] };
 }

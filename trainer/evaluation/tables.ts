@@ -1,7 +1,7 @@
 // The tables of an evaluation, as text. The terminal and the HTML report lay out the same cells.
 
 import type { Estimate } from "../metrics/intervals.ts";
-import type { Scores } from "../metrics/scores.ts";
+import type { LabelScores } from "../metrics/metrics.ts";
 import type { Summary } from "./evaluation.ts";
 
 /** The first cell of a row names it, and the others are figures. */
@@ -11,7 +11,20 @@ export interface Table {
   rows: string[][];
 }
 
-const MEASURES = ["Rows", "Accuracy", "Balanced accuracy", "Macro F1", "ROC AUC", "Log loss", "Calibration error"];
+type Figure = Estimate | number | undefined;
+
+/** The title of each measure that an objective may have. */
+const TITLES: Record<string, string> = {
+  rows: "Rows",
+  accuracy: "Accuracy",
+  balancedAccuracy: "Balanced accuracy",
+  microF1: "Micro F1",
+  macroF1: "Macro F1",
+  exactMatch: "Exact match",
+  rocAuc: "ROC AUC",
+  logLoss: "Log loss",
+  calibrationError: "Calibration error",
+};
 
 export function percent(share: number): string {
   return (100 * share).toFixed(1);
@@ -25,57 +38,70 @@ export function interval({ value, low, high }: Estimate): string {
   return `${percent(value)} (${percent(low)}–${percent(high)})`;
 }
 
-function scoreRow(name: string, scores: Scores): string[] {
-  return [
-    name,
-    count(scores.rows),
-    interval(scores.accuracy),
-    interval(scores.balancedAccuracy),
-    percent(scores.macroF1),
-    scores.rocAuc === undefined ? "" : percent(scores.rocAuc),
-    scores.logLoss.toFixed(3),
-    percent(scores.calibrationError),
-  ];
+/** What the rows cannot measure is left empty: 0.0 would read as a failure. */
+function cell(measure: string, scores: object): string {
+  const figure = (scores as Record<string, Figure>)[measure];
+  if (figure === undefined) return "";
+  if (typeof figure !== "number") return figure.high - figure.low < 1 ? interval(figure) : "";
+  return measure === "rows" ? count(figure) : measure === "logLoss" ? figure.toFixed(3) : percent(figure);
 }
 
-export function languageTable({ languages, meanOverLanguages, overall }: Summary): Table {
-  const rows = Object.entries(languages).map(([lang, scores]) => scoreRow(lang, scores));
-  if (rows.length > 1) {
-    const { accuracy, balancedAccuracy, macroF1 } = meanOverLanguages;
-    const mean = ["Mean over languages", "", interval(accuracy), interval(balancedAccuracy), percent(macroF1)];
-    rows.push([...mean, "", "", ""], scoreRow("All rows", overall));
-  }
-  return { title: "By language", header: ["Language", ...MEASURES], rows };
+function scoreTable(title: string, first: string, { overall }: Summary, groups: [string, object][]): Table {
+  const measures = Object.keys(TITLES).filter((measure) => measure in overall);
+  return {
+    title,
+    header: [first, ...measures.map((measure) => TITLES[measure])],
+    rows: groups.map(([name, scores]) => [name, ...measures.map((measure) => cell(measure, scores))]),
+  };
 }
 
-export function domainTable({ domains }: Summary): Table {
-  const rows = Object.entries(domains).map(([domain, scores]) => scoreRow(domain, scores));
-  return { title: "By domain", header: ["Domain", ...MEASURES], rows };
+/** The titles and figures of the chief measures. */
+export function headline({ objective, overall }: Summary): [string, string][] {
+  const chief = objective ? ["microF1", "macroF1"] : ["accuracy", "balancedAccuracy"];
+  return ["rows", ...chief, "calibrationError"].map((measure) => [TITLES[measure], cell(measure, overall)]);
+}
+
+export function languageTable(summary: Summary): Table {
+  const groups = Object.entries<object>(summary.languages);
+  if (groups.length > 1) groups.push(["Mean over languages", summary.meanOverLanguages], ["All rows", summary.overall]);
+  return scoreTable("By language", "Language", summary, groups);
+}
+
+export function domainTable(summary: Summary): Table {
+  return scoreTable("By domain", "Domain", summary, Object.entries<object>(summary.domains));
 }
 
 /** Has no rows where it would repeat one of the two tables above. */
-export function languageAndDomainTable({ languages, domains }: Summary): Table {
+export function languageAndDomainTable(summary: Summary): Table {
+  const { languages, domains } = summary;
   const repeats = Object.keys(languages).length < 2 || Object.keys(domains).length < 2;
-  const rows = Object.entries(repeats ? {} : languages).flatMap(([lang, scores]) =>
-    Object.entries(scores.domains).map(([domain, cell]) => scoreRow(`${lang}, ${domain}`, cell)),
+  const groups = Object.entries<{ domains: object }>(repeats ? {} : languages).flatMap(([lang, scores]) =>
+    Object.entries(scores.domains).map(([domain, own]): [string, object] => [`${lang}, ${domain}`, own]),
   );
-  return { title: "By language and domain", header: ["Language, domain", ...MEASURES], rows };
+  return scoreTable("By language and domain", "Language, domain", summary, groups);
 }
 
-/** A share of no rows is left empty: 0.0 would read as a failure. */
-export function labelTable({ labels, byLabel, confusion }: Summary): Table {
-  const rows = labels.map((label, at) => {
-    const { rows, precision, recall, f1 } = byLabel[label];
-    const given = confusion.some((truth) => truth[at] > 0);
-    return [
-      label,
-      count(rows),
-      given ? percent(precision) : "",
-      rows ? percent(recall) : "",
-      given || rows ? percent(f1) : "",
-    ];
+/** A share of no rows is left empty. */
+function labelCells({ rows, precision, recall, f1 }: LabelScores, given: boolean): string[] {
+  return [count(rows), given ? percent(precision) : "", rows ? percent(recall) : "", given || rows ? percent(f1) : ""];
+}
+
+export function labelTable(summary: Summary): Table {
+  const rows = summary.labels.map((label, at) => {
+    if (!summary.objective) {
+      return [
+        label,
+        ...labelCells(
+          summary.byLabel[label],
+          summary.confusion.some((truth) => truth[at] > 0),
+        ),
+      ];
+    }
+    const own = summary.byLabel[label];
+    return [label, ...labelCells(own, own.given > 0), cell("rocAuc", own), String(own.threshold), count(own.known)];
   });
-  return { title: "By label", header: ["Label", "Rows", "Precision", "Recall", "F1"], rows };
+  const more = summary.objective ? ["ROC AUC", "Threshold", "Rows known"] : [];
+  return { title: "By label", header: ["Label", "Rows", "Precision", "Recall", "F1", ...more], rows };
 }
 
 export function thresholdTable({ thresholds = [] }: Summary): Table {
@@ -87,9 +113,10 @@ export function thresholdTable({ thresholds = [] }: Summary): Table {
   return { title: "Thresholds", header: ["Label", "Wanted", "Threshold", "Rows flagged", "Precision", "Recall"], rows };
 }
 
-export function tableNotes({ uncertain, overall, languages, thresholds }: Summary): string[] {
+export function tableNotes({ objective, uncertain, overall, languages, thresholds }: Summary): string[] {
   return [
-    "Figures are percentages, rows and log loss aside. Brackets hold 95% intervals.",
+    `Figures are percentages, rows${objective ? ", thresholds" : ""} and log loss aside. Brackets hold 95% intervals.`,
+    ...(objective ? ["A row has a label at a target of 0.5 or more. Unknown targets are left out."] : []),
     ...(thresholds
       ? [
           "A threshold is a score, as a policy takes it. Its precision holds where the label is as common as in these rows.",

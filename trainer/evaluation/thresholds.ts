@@ -1,6 +1,7 @@
 // Thresholds for a policy file, from the precision that its author wants.
 import { type Estimate, shareEstimate } from "../metrics/intervals.ts";
-import type { Prediction } from "../metrics/metrics.ts";
+import { hasLabel } from "../metrics/label-sets.ts";
+import type { Scored } from "../objectives/objective.ts";
 
 /** What comes of acting on every row whose score is `threshold` or more. */
 export interface Cut {
@@ -11,9 +12,10 @@ export interface Cut {
 }
 
 /** The cut with the most recall among those that have the wanted precision; of those, the most precise. */
-export function cutFor(predictions: Prediction[], label: number, wanted: number): Cut | undefined {
-  const rows = predictions
-    .map(({ truth, probabilities }) => ({ score: probabilities[label], isRight: truth === label }))
+export function cutFor(texts: Scored[], label: number, wanted: number): Cut | undefined {
+  const rows = texts
+    .filter(({ target }) => !Number.isNaN(target[label]))
+    .map(({ target, probabilities }) => ({ score: probabilities[label], isRight: hasLabel(target[label]) }))
     .sort((a, b) => b.score - a.score);
   let best = { flagged: 0, right: 0 };
   let right = 0;

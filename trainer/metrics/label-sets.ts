@@ -1,13 +1,12 @@
 // The measures for texts with several labels. Each label is a question of its own, asked only where its target is known.
-import { type Estimate, shareEstimate } from "./intervals.ts";
+import { type Estimate, meanEstimate, shareEstimate } from "./intervals.ts";
 import {
-  calibrationError,
-  confusionMatrix,
+  binnedError,
+  binsOf,
+  type CalibrationBin,
   type LabelScores,
-  labelScores,
-  logLoss,
+  LEAST_PROBABILITY,
   mean,
-  type Prediction,
   rocAuc,
   sum,
 } from "./metrics.ts";
@@ -20,54 +19,136 @@ export interface LabelSet {
   given: number[];
 }
 
+export interface OwnScores extends LabelScores {
+  /** The rows whose target is known. Of those, `given` got the label, and `right` both have it and got it. */
+  known: number;
+  given: number;
+  right: number;
+  /** Absent unless some rows have the label and some do not. */
+  rocAuc?: number;
+}
+
 export interface LabelSetScores {
+  /** Those with a known target. */
   rows: number;
+  /** Where no row has a label or was given one, both F1s are 0, and their intervals run from 0 to 1. */
   microF1: Estimate;
   /** Over the labels that some row has or was given. */
-  macroF1: number;
+  macroF1: Estimate;
   /** The share of rows with every known label right. */
   exactMatch: Estimate;
-  /** The mean over the labels that have rows on both sides, if any has. */
+  /** The mean over the labels that have one, if any has. */
   rocAuc?: number;
+  /** In nats a known target. It and `calibrationError` take a soft target as it is. */
   logLoss: number;
   calibrationError: number;
-  labels: (LabelScores & { known: number; given: number; right: number; rocAuc?: number })[];
+  labels: OwnScores[];
+  /** Known targets, binned by score. `confidence` is their mean score, and `accuracy` their mean target. */
+  calibration: CalibrationBin[];
+}
+
+const UNMEASURED: Estimate = { value: 0, low: 0, high: 1 };
+
+export function hasLabel(target: number): boolean {
+  return target >= 0.5;
+}
+
+/** The known labels on which the model and the target differ. */
+export function wrongLabels({ target, given }: LabelSet): number[] {
+  return target.flatMap((p, label) => (Number.isNaN(p) || hasLabel(p) === given.includes(label) ? [] : label));
 }
 
 /** Scores one or more rows. */
-export function scoreLabelSets(rows: LabelSet[]): LabelSetScores {
-  const ask = (label: number, answer: (row: LabelSet) => number): Prediction[] =>
-    rows
-      .filter(({ target }) => !Number.isNaN(target[label]))
-      .map((row) => ({ truth: Number(row.target[label] >= 0.5), probabilities: [1 - answer(row), answer(row)] }));
-  const scored = rows[0].target.map((_, label) => ask(label, ({ probabilities }) => probabilities[label]));
-  const labels = scored.map((own, label) => {
-    const [[, falseAlarms] = [0, 0], [missed, right] = [0, 0]] = confusionMatrix(
-      ask(label, ({ given }) => Number(given.includes(label))),
-    );
-    const [, scores] = labelScores([
-      [0, falseAlarms],
-      [missed, right],
-    ]);
-    return { ...scores, known: own.length, given: right + falseAlarms, right, rocAuc: rocAuc(own) };
-  });
-
-  // F1 is 2J / (1 + J), and the Jaccard index J is a share, which has Wilson's interval.
-  const right = sum(labels.map((label) => label.right));
-  const either = sum(labels.map(({ rows, given }) => rows + given)) - right;
-  const { value, low, high } = shareEstimate(right && right / either, Math.max(1, either));
-  const f1 = (jaccard: number): number => (2 * jaccard) / (1 + jaccard);
-  const isExact = ({ target, given }: LabelSet): boolean =>
-    target.every((p, label) => Number.isNaN(p) || p >= 0.5 === given.includes(label));
+export function scoreLabelSets(all: LabelSet[]): LabelSetScores {
+  const rows = all.filter(({ target }) => !target.every(Number.isNaN));
+  const labels = all[0].target.map((_, label) => scoreLabel(rows, label));
+  const answers = rows.flatMap(({ target, probabilities }) =>
+    target.flatMap((p, label) => (Number.isNaN(p) ? [] : { confidence: probabilities[label], outcome: p })),
+  );
+  const log = (p: number): number => Math.log(Math.max(p, LEAST_PROBABILITY));
+  const losses = answers.map(
+    ({ confidence, outcome }) => -outcome * log(confidence) - (1 - outcome) * log(1 - confidence),
+  );
+  const exact = rows.filter((row) => wrongLabels(row).length === 0).length;
   const aucs = labels.flatMap(({ rocAuc }) => rocAuc ?? []);
+  const calibration = binsOf(answers);
   return {
     rows: rows.length,
-    microF1: { value: f1(value), low: f1(low), high: f1(high) },
-    macroF1: mean(labels.flatMap(({ rows, given, f1 }) => (rows + given > 0 ? f1 : []))) || 0,
-    exactMatch: shareEstimate(rows.filter(isExact).length / rows.length, rows.length),
+    microF1: microF1(rows, labels),
+    macroF1: macroF1(rows, labels),
+    exactMatch: rows.length ? shareEstimate(exact / rows.length, rows.length) : UNMEASURED,
     rocAuc: aucs.length > 0 ? mean(aucs) : undefined,
-    logLoss: logLoss(scored.flat()),
-    calibrationError: calibrationError(scored.flat()),
+    logLoss: mean(losses) || 0,
+    calibrationError: binnedError(calibration) || 0,
     labels,
+    calibration,
   };
+}
+
+function scoreLabel(all: LabelSet[], label: number): OwnScores {
+  const known = all.filter(({ target }) => !Number.isNaN(target[label]));
+  const having = known.filter(({ target }) => hasLabel(target[label]));
+  const [given, right] = [known, having].map((rows) => rows.filter((row) => row.given.includes(label)).length);
+  const answers = known.map(({ target, probabilities }) => ({
+    truth: Number(hasLabel(target[label])),
+    // Only their order matters, and 1 - p would tie the smallest scores.
+    probabilities: [-probabilities[label], probabilities[label]],
+  }));
+  return {
+    rows: having.length,
+    precision: right && right / given,
+    recall: right && right / having.length,
+    f1: right && (2 * right) / (having.length + given),
+    known: known.length,
+    given,
+    right,
+    rocAuc: rocAuc(answers),
+  };
+}
+
+/** The rows that have the label or were given it. */
+function either({ rows, given, right }: OwnScores): number {
+  return rows + given - right;
+}
+
+/** F1 is 2J / (1 + J), and the Jaccard index J is a share, which has Wilson's interval. */
+function f1Estimate(jaccard: number, cases: number): Estimate {
+  const { value, low, high } = shareEstimate(jaccard, cases);
+  const f1 = (share: number): number => (2 * share) / (1 + share);
+  return { value: f1(value), low: f1(low), high: f1(high) };
+}
+
+function microF1(rows: LabelSet[], labels: OwnScores[]): Estimate {
+  const cases = sum(labels.map(either));
+  if (cases === 0) return UNMEASURED;
+  const jaccard = sum(labels.map(({ right }) => right)) / cases;
+  return f1Estimate(jaccard, cases / designEffect(rows, (_, right) => right - jaccard));
+}
+
+function macroF1(rows: LabelSet[], labels: OwnScores[]): Estimate {
+  const occurring = labels.filter(either);
+  if (occurring.length === 0) return UNMEASURED;
+  const jaccard = (own: OwnScores): number => own.right / either(own);
+  const effect = designEffect(rows, (label, right) => {
+    const own = labels[label];
+    return (right - jaccard(own)) / either(own) / (1 + jaccard(own)) ** 2;
+  });
+  return meanEstimate(occurring.map((own) => f1Estimate(jaccard(own), either(own) / effect)));
+}
+
+/**
+ * A row's labels are often right or wrong together, and then say less than so many rows would. This is the factor by
+ * which that raises a measure's variance (Kish's design effect), from the `influence` of each answer on the measure.
+ */
+function designEffect(rows: LabelSet[], influence: (label: number, right: number) => number): number {
+  let [together, apart] = [0, 0];
+  for (const { target, given } of rows) {
+    const terms = target.flatMap((p, label) => {
+      const [has, got] = [hasLabel(p), given.includes(label)];
+      return !Number.isNaN(p) && (has || got) ? influence(label, Number(has && got)) : [];
+    });
+    together += sum(terms) ** 2;
+    apart += sum(terms.map((term) => term ** 2));
+  }
+  return together > apart ? together / apart : 1;
 }

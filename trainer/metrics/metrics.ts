@@ -27,7 +27,7 @@ export interface LabelScores {
 }
 
 const CALIBRATION_BINS = 10;
-const LEAST_PROBABILITY = 1e-15;
+export const LEAST_PROBABILITY = 1e-15;
 
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
@@ -111,24 +111,34 @@ export function logLoss(predictions: Prediction[]): number {
   );
 }
 
-/** Rows grouped by confidence into bins of equal width. Empty bins are left out. */
-export function calibrationBins(predictions: Prediction[]): CalibrationBin[] {
+/** Answers grouped by confidence into bins of equal width. An outcome runs from 0 to 1. Empty bins are left out. */
+export function binsOf(answers: { confidence: number; outcome: number }[]): CalibrationBin[] {
   const bins = Array.from({ length: CALIBRATION_BINS }, () => ({ rows: 0, confidence: 0, right: 0 }));
-  for (const prediction of predictions) {
-    const label = predictedLabel(prediction);
-    const confidence = prediction.probabilities[label];
+  for (const { confidence, outcome } of answers) {
     const bin = bins[Math.min(Math.floor(confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)];
     bin.rows++;
     bin.confidence += confidence;
-    if (label === prediction.truth) bin.right++;
+    bin.right += outcome;
   }
   return bins
     .filter(({ rows }) => rows > 0)
     .map(({ rows, confidence, right }) => ({ rows, confidence: confidence / rows, accuracy: right / rows }));
 }
 
+export function calibrationBins(predictions: Prediction[]): CalibrationBin[] {
+  return binsOf(
+    predictions.map((prediction) => {
+      const label = predictedLabel(prediction);
+      return { confidence: prediction.probabilities[label], outcome: Number(label === prediction.truth) };
+    }),
+  );
+}
+
 /** Expected calibration error: how far confidence lies from accuracy, averaged over rows. */
+export function binnedError(bins: CalibrationBin[]): number {
+  return sum(bins.map((bin) => bin.rows * Math.abs(bin.confidence - bin.accuracy))) / sum(bins.map(({ rows }) => rows));
+}
+
 export function calibrationError(predictions: Prediction[]): number {
-  const gaps = calibrationBins(predictions).map((bin) => bin.rows * Math.abs(bin.confidence - bin.accuracy));
-  return sum(gaps) / predictions.length;
+  return binnedError(calibrationBins(predictions));
 }

@@ -1,7 +1,7 @@
 import { exclusive as served } from "@sentiglot/shared/objectives/exclusive";
 import { highest } from "@sentiglot/shared/objectives/objective";
 import * as tf from "@tensorflow/tfjs-core";
-import { confusionMatrix, labelScores, type Prediction } from "../metrics/metrics.ts";
+import { calibrationBins, confusionMatrix, labelScores, type Prediction, sum } from "../metrics/metrics.ts";
 import { scorePredictions } from "../metrics/scores.ts";
 import { type Objective, oneHot, type Scored } from "./objective.ts";
 import { fitTemperature } from "./temperature.ts";
@@ -12,6 +12,11 @@ export function predictionOf({ probabilities, target }: Scored): Prediction {
 
 export const exclusive: Objective = {
   ...served,
+  several: false,
+  among(scores) {
+    const total = sum(scores);
+    return scores.map((score) => (total > 0 ? score / total : 1 / scores.length));
+  },
   targetOf: ({ label }, labels) => oneHot(labels.indexOf(label as string), labels.length),
   loss(logits, examples) {
     const targets = tf.tensor2d(examples.map(({ target, weight }) => target.map((p) => -p * weight)));
@@ -26,14 +31,17 @@ export const exclusive: Objective = {
   measure(rows) {
     const predictions = rows.map(predictionOf);
     const scores = scorePredictions(predictions);
-    const { accuracy, balancedAccuracy: score, calibrationError } = scores;
+    const confusion = confusionMatrix(predictions);
+    const { accuracy, balancedAccuracy: score, macroF1, calibrationError } = scores;
     const figures = { accuracy: accuracy.value, balancedAccuracy: score.value, calibrationError };
     return {
       score,
       scoreName: "balanced accuracy",
       scores,
       figures,
-      labels: labelScores(confusionMatrix(predictions)),
+      averaged: { accuracy, balancedAccuracy: score, macroF1 },
+      labels: labelScores(confusion),
+      charts: { confusion, calibration: calibrationBins(predictions) },
     };
   },
   questions: (labels) => [

@@ -7,7 +7,10 @@ import { fitTemperature } from "./temperature.ts";
 /** A label with fewer held-out rows keeps a threshold of 0.5. */
 const MIN_ROWS_FOR_A_THRESHOLD = 5;
 
-const CANDIDATES = Array.from({ length: 17 }, (_, i) => (i + 2) / 20);
+/** From 0.1 to 0.9. The nearest to 0.5 come first, and so win a tie. */
+const CANDIDATES = Array.from({ length: 17 }, (_, i) => (i + 2) / 20).sort(
+  (a, b) => Math.abs(a - 0.5) - Math.abs(b - 0.5),
+);
 
 /** The threshold with the best F1. Rows near it count in part, so that it does not hang on one or two of them. */
 function fitThreshold(rows: HeldOut[], label: number, temperature: number): number {
@@ -32,6 +35,8 @@ export function scoreIndependent(rows: Scored[], thresholds?: number[]): LabelSe
 
 export const independent: Objective = {
   ...served,
+  several: true,
+  among: (scores) => scores,
   targetOf({ label, labels = { [label as string]: 1 }, othersAbsent = label !== undefined }, names) {
     return names.map((name) => (Object.hasOwn(labels, name) ? labels[name] : othersAbsent ? 0 : Number.NaN));
   },
@@ -52,14 +57,16 @@ export const independent: Objective = {
     return { temperature, thresholds: rows[0]?.logits.map((_, label) => fitThreshold(rows, label, temperature)) };
   },
   measure(rows, thresholds) {
-    const { labels, ...scores } = scoreIndependent(rows, thresholds);
-    const { microF1, macroF1, calibrationError } = scores;
+    const { labels, calibration, ...scores } = scoreIndependent(rows, thresholds);
+    const { microF1, macroF1, exactMatch, calibrationError } = scores;
     return {
       score: microF1,
       scoreName: "micro F1",
       scores,
-      figures: { microF1: microF1.value, macroF1, calibrationError },
+      figures: { microF1: microF1.value, macroF1: macroF1.value, calibrationError },
+      averaged: { ...(labels.some(({ rows, given }) => rows + given > 0) && { microF1, macroF1 }), exactMatch },
       labels,
+      charts: { calibration },
     };
   },
   questions: (labels) =>

@@ -3,6 +3,7 @@ import type * as tf from "@tensorflow/tfjs-core";
 import type { Row } from "../data/row.ts";
 import type { Estimate } from "../metrics/intervals.ts";
 import type { LabelSetScores } from "../metrics/label-sets.ts";
+import type { CalibrationBin, Confusion, LabelScores } from "../metrics/metrics.ts";
 import type { Scores } from "../metrics/scores.ts";
 
 /** For each label, from 0 to 1. NaN is unknown, and counts in no loss and no measure. */
@@ -42,11 +43,14 @@ export interface Measures {
   score: Estimate;
   scoreName: string;
   /** Every measure, with intervals. */
-  scores: Scores | Omit<LabelSetScores, "labels">;
+  scores: Scores | Omit<LabelSetScores, "labels" | "calibration">;
+  /** Those that are averaged over languages, less any that these rows cannot measure. */
+  averaged: Record<string, Estimate | number>;
   /** For the manifest. The first is the one that int8 is judged by. */
   figures: Record<string, number>;
-  /** For each label: the rows that have it, and the share of them that were given it. */
-  labels: { rows: number; recall: number }[];
+  labels: LabelScores[];
+  /** For a report's charts. */
+  charts: { confusion?: Confusion; calibration: CalibrationBin[] };
 }
 
 /** A choice of one answer among several. Exclusive labels are one question, and each independent label is a yes or no. */
@@ -63,6 +67,10 @@ export interface Question {
 
 /** All that depends on whether a text has one label or several. */
 export interface Objective extends ServedObjective {
+  /** Whether a text may have more labels than one, or none. */
+  several: boolean;
+  /** The scores of some of the labels → their scores if the model had no others. */
+  among(scores: number[]): number[];
   /** `labels` are the model's, and have all that the row names. */
   targetOf(row: Labelling, labels: string[]): Target;
   /** The weighted sum over the examples. */

@@ -9,9 +9,10 @@ const [COLDEST, HOTTEST] = [0.05, 20];
  */
 export function fitTemperature(
   { activate }: ServedObjective,
-  rows: HeldOut[],
+  heldOut: HeldOut[],
   smooth: (target: number, doubt: number, labels: number) => number,
 ): number {
+  const rows = heldOut.filter(({ target }) => !target.every(Number.isNaN));
   if (rows.length === 0) return 1;
   const doubt = 1 / (rows.length + 2);
   // The loss is convex in 1 / temperature, and this is its slope there.

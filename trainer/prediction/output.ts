@@ -4,8 +4,9 @@ import type { Classification } from "@sentiglot/shared/classifier/classifier";
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
 import { modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { InputError } from "@sentiglot/shared/core/errors";
+import { servedObjective } from "@sentiglot/shared/objectives/objectives";
 import { stringify } from "csv-stringify/sync";
-import { escapeControls, quoteAll } from "../data/messages.ts";
+import { escapeControls, quote, quoteAll } from "../data/messages.ts";
 import { cellText, freeName, namedCells, toJson } from "../data/values.ts";
 import type { PredictedRow } from "./predict.ts";
 
@@ -15,6 +16,8 @@ export type OutputFormat = "terminal" | "replies" | "csv" | "tsv" | "jsonl" | "j
 export interface OutputOptions {
   model: NamedModel;
   explain?: boolean;
+  /** What stands between a text's labels in a table's cell. The default is `;`. */
+  labelSeparator?: string;
   warn?: (message: string) => void;
 }
 
@@ -78,10 +81,14 @@ async function* jsonList(rows: Rows, options: OutputOptions): AsyncGenerator<str
 
 function terminalLine({ text = "", result }: PredictedRow, { model }: OutputOptions): string {
   if (!result) return "(no text)\n";
-  const width = Math.max(...model.classifier.manifest.labels.map(({ length }) => length));
+  const width = result.labels ? 0 : Math.max(...model.classifier.manifest.labels.map(({ length }) => length));
   const oneLine = (part: string): string => escapeControls(part.replace(/\s+/g, " ").trim());
   const doubt = result.uncertain ? " (uncertain)" : "";
-  const line = `${oneLine(result.label).padEnd(width)}  ${result.scores[result.label].toFixed(3)}${doubt}  ${oneLine(text)}\n`;
+  const score = (label: string): string => result.scores[label].toFixed(3);
+  const answer = result.labels
+    ? result.labels.map((label) => `${oneLine(label)} (${score(label)})`).join(", ") || "(no label)"
+    : `${oneLine(result.label).padEnd(width)}  ${score(result.label)}`;
+  const line = `${answer}${doubt}  ${oneLine(text)}\n`;
   return result.explanation ? `${line}${" ".repeat(width)}  ${oneLine(evidence(text, result.explanation))}\n` : line;
 }
 
@@ -96,7 +103,22 @@ function evidence(text: string, { sentences }: Explanation): string {
 }
 
 async function* table(rows: Rows, delimiter: string, options: OutputOptions): AsyncGenerator<string> {
-  const { labels } = options.model.classifier.manifest;
+  const { manifest } = options.model.classifier;
+  const { labels } = manifest;
+  const { labelSeparator = ";" } = options;
+  const several = servedObjective(manifest).name === "independent";
+  const split = several && labels.find((label) => label.includes(labelSeparator));
+  if (split) {
+    throw new InputError(
+      `the label ${quote(split)} has ${quote(labelSeparator)} in it. Choose another --label-separator`,
+    );
+  }
+  const added = [
+    ...(several ? ["predicted_labels"] : ["predicted_label", "confidence"]),
+    "uncertain",
+    ...labels.map((label) => `score_${label}`),
+    ...(options.explain ? ["evidence"] : []),
+  ];
   const line = (cells: string[]): string =>
     stringify([cells], {
       delimiter,
@@ -106,7 +128,8 @@ async function* table(rows: Rows, delimiter: string, options: OutputOptions): As
       cast: { string: (value) => (SIGNED_NUMBER.test(value) ? { value, escape_formulas: false } : value) },
     });
   // Without the byte-order mark, Excel reads UTF-8 as the local code page.
-  const header = (names: string[]): string => `\ufeff${line([...names, ...resultNames(names, labels, options)])}`;
+  const header = (names: string[]): string =>
+    `\ufeff${line([...names, ...added.map((name) => freeName(name, new Set(names)))])}`;
   let columns: string[] | undefined;
   let seen = 0;
   for await (const { names, values, text = "", result } of rows) {
@@ -118,23 +141,20 @@ async function* table(rows: Rows, delimiter: string, options: OutputOptions): As
     }
     columns ??= names;
     seen = names.length;
-    const results = result ? resultCells(text, result, labels) : resultNames([], labels, options).map(() => "");
+    const results = result ? resultCells(text, result, labels, labelSeparator) : added.map(() => "");
     yield line([...columns.map((_, at) => cellText(values[at])), ...results]);
   }
   if (!columns) yield header([]);
 }
 
-function resultNames(taken: string[], labels: string[], { explain }: OutputOptions): string[] {
-  const scores = labels.map((label) => `score_${label}`);
-  const names = ["predicted_label", "confidence", "uncertain", ...scores, ...(explain ? ["evidence"] : [])];
-  return names.map((name) => freeName(name, new Set(taken)));
+function resultCells(text: string, result: Classification, labels: string[], separator: string): string[] {
+  const { label, scores, uncertain, explanation } = result;
+  const score = (name: string): string => scores[name].toFixed(SCORE_DECIMALS);
+  const answer = result.labels ? [labelsCell(result.labels, separator)] : [label, score(label)];
+  return [...answer, String(uncertain), ...labels.map(score), ...(explanation ? [evidence(text, explanation)] : [])];
 }
 
-function resultCells(
-  text: string,
-  { label, scores, uncertain, explanation }: Classification,
-  labels: string[],
-): string[] {
-  const [confidence, ...each] = [label, ...labels].map((name) => scores[name].toFixed(SCORE_DECIMALS));
-  return [label, confidence, String(uncertain), ...each, ...(explanation ? [evidence(text, explanation)] : [])];
+/** A JSON list where the cell would be escaped as a formula, since the `'` would be read back as part of a label. */
+function labelsCell(labels: string[], separator: string): string {
+  return /^[=+\-@[{]/.test(labels[0]?.normalize("NFKC") ?? "") ? JSON.stringify(labels) : labels.join(separator);
 }

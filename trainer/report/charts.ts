@@ -60,20 +60,24 @@ ${points.map(
 </figure>`;
 }
 
-export function calibrationChart(bins: CalibrationBin[]): Markup {
+/** With `several` labels a text, a bin holds scores, and its accuracy is how often the label applied. */
+export function calibrationChart(bins: CalibrationBin[], several: boolean): Markup {
   const most = Math.max(...bins.map(({ rows }) => rows));
   const points = bins.map(({ rows, confidence, accuracy }) => ({
     x: 100 * confidence,
     y: 100 * accuracy,
     radius: Math.max(DOT_RADIUS.least, DOT_RADIUS.most * Math.sqrt(rows / most)),
-    tip: `${count(rows)} rows: ${percent(confidence)}% confident, ${percent(accuracy)}% right`,
+    tip: several
+      ? `${count(rows)} scores: ${percent(confidence)}% on average, and the label applies to ${percent(accuracy)}%`
+      : `${count(rows)} rows: ${percent(confidence)}% confident, ${percent(accuracy)}% right`,
   }));
   const ticks = ticksFor([0, 100]);
-  return lineChart("All rows", { title: "Confidence, %", ticks }, { title: "Accuracy, %", ticks }, points, true);
+  const [across, up] = several ? ["Score, %", "Label applies, %"] : ["Confidence, %", "Accuracy, %"];
+  return lineChart("All rows", { title: across, ticks }, { title: up, ticks }, points, true);
 }
 
 /** A chart for each stage's loss and one for its validation accuracy, since stages share no scale. */
-export function learningCharts(curves: CurvePoint[]): Markup[] {
+export function learningCharts(curves: CurvePoint[], several: boolean): Markup[] {
   return [...new Set(curves.map(({ stage }) => stage))].flatMap((stage) => {
     const chart = (title: string, measure: (point: CurvePoint) => number | undefined): Markup[] => {
       const points = curves.flatMap((point) => {
@@ -92,7 +96,7 @@ export function learningCharts(curves: CurvePoint[]): Markup[] {
     };
     return [
       ...chart("Training loss", ({ loss }) => loss),
-      ...chart("Validation accuracy, %", ({ validation }) => validation && 100 * validation),
+      ...chart(`Validation ${several ? "score" : "accuracy"}, %`, ({ validation }) => validation && 100 * validation),
     ];
   });
 }

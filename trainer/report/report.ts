@@ -1,12 +1,13 @@
 // One HTML page that needs no script, no network and no other file.
 import type { CurvePoint } from "@sentiglot/shared/artifact/manifest";
+import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { html, raw } from "hono/html";
-import type { Evaluation } from "../evaluation/evaluation.ts";
+import type { Evaluation, Summary } from "../evaluation/evaluation.ts";
 import type { Mistake } from "../evaluation/mistakes.ts";
 import {
   count,
   domainTable,
-  interval,
+  headline,
   labelTable,
   languageAndDomainTable,
   languageTable,
@@ -31,8 +32,9 @@ export interface ReportOptions {
   curves: CurvePoint[];
 }
 
-export function renderReport(evaluation: Evaluation, { name, curves }: ReportOptions): string {
-  const { model, files, overall, calibration } = evaluation;
+export function renderReport(evaluation: Evaluation<ObjectiveName>, { name, curves }: ReportOptions): string {
+  const { model, files, calibration } = evaluation;
+  const several = evaluation.objective === "independent";
   const tables = [languageTable, domainTable, languageAndDomainTable, labelTable, thresholdTable].map((table) =>
     table(evaluation),
   );
@@ -50,25 +52,32 @@ export function renderReport(evaluation: Evaluation, { name, curves }: ReportOpt
 <p class="note">Version ${model.version}, of the ${model.family} family, on
 ${files.map((file, index) => html`${index ? ", " : ""}<bdi>${file}</bdi>`)}.</p>
 <dl>
-<div><dt>Rows</dt><dd>${count(overall.rows)}</dd></div>
-<div><dt>Accuracy</dt><dd>${interval(overall.accuracy)}</dd></div>
-<div><dt>Balanced accuracy</dt><dd>${interval(overall.balancedAccuracy)}</dd></div>
-<div><dt>Calibration error</dt><dd>${percent(overall.calibrationError)}</dd></div>
+${headline(evaluation).map(([title, figure]) => html`<div><dt>${title}</dt><dd>${figure}</dd></div>`)}
 </dl>
 <p class="note">${tableNotes(evaluation).join(" ")}</p>
 ${tables.filter(({ rows }) => rows.length).map(tableSection)}
 <div class="beside">
-${section("Confusion", "A row for each true label, and a column for each predicted one.", confusionTable(evaluation))}
+${
+  evaluation.objective
+    ? section("Hits and misses", "The rows whose target is known, for each label.", hitsTable(evaluation))
+    : section(
+        "Confusion",
+        "A row for each true label, and a column for each predicted one.",
+        confusionTable(evaluation),
+      )
+}
 ${section(
   "Calibration",
-  "Dots below the dashed line are overconfident. A dot's area shows its number of rows.",
-  calibrationChart(calibration),
+  several
+    ? "Dots below the dashed line are scores that are too high. A dot's area shows how many it holds, of all labels."
+    : "Dots below the dashed line are overconfident. A dot's area shows its number of rows.",
+  calibrationChart(calibration, several),
 )}
 </div>
 ${section(
   "Learning curves",
   curves.length ? "As recorded in the model file when it was trained." : "The model file holds none.",
-  html`<div class="charts">${learningCharts(curves)}</div>`,
+  html`<div class="charts">${learningCharts(curves, several)}</div>`,
 )}
 ${mistakesSection(evaluation)}
 </body>
@@ -98,33 +107,64 @@ function tableSection({ title, header, rows }: Table): Markup {
   return section(title, "", html`<div class="scroll"><table>${headerRow(header)}<tbody>${body}</tbody></table></div>`);
 }
 
-function confusionTable({ labels, confusion }: Evaluation): Markup {
-  const body = confusion.map((row, truth) => {
-    const total = sum(row) || 1;
-    const cells = row.map((rows, predicted) => {
-      const [kind, share] = [truth === predicted ? "right" : "wrong", rows / total];
-      return html`<td class="${kind}" style="--shade:${share.toFixed(2)}" title="${percent(share)}% of its row">${count(rows)}</td>`;
-    });
-    return bodyRow(labels[truth], cells);
-  });
-  const header = headerRow(["True label", ...labels]);
-  return html`<div class="scroll"><table class="confusion">${header}<tbody>${body}</tbody></table></div>`;
+function shadedCell(rows: number, total: number, isRight: boolean, whole: string): Markup {
+  const share = rows / (total || 1);
+  return html`<td class="${isRight ? "right" : "wrong"}" style="--shade:${share.toFixed(2)}" title="${percent(share)}% of ${whole}">${count(rows)}</td>`;
 }
 
-function mistakesSection({ mistakes, overall }: Evaluation): Markup {
+function shadedTable(header: string[], body: Markup[]): Markup {
+  return html`<div class="scroll"><table class="confusion">${headerRow(header)}<tbody>${body}</tbody></table></div>`;
+}
+
+function confusionTable({ labels, confusion }: Summary<"exclusive">): Markup {
+  const body = confusion.map((row, truth) =>
+    bodyRow(
+      labels[truth],
+      row.map((rows, predicted) => shadedCell(rows, sum(row), truth === predicted, "its row")),
+    ),
+  );
+  return shadedTable(["True label", ...labels], body);
+}
+
+function hitsTable({ labels, byLabel }: Summary<"independent">): Markup {
+  const body = labels.map((label) => {
+    const { rows, known, given, right } = byLabel[label];
+    const [having, lacking] = ["the rows that have it", "the rows that do not have it"];
+    return bodyRow(label, [
+      shadedCell(right, rows, true, having),
+      shadedCell(rows - right, rows, false, having),
+      shadedCell(given - right, known - rows, false, lacking),
+      shadedCell(known - rows - given + right, known - rows, true, lacking),
+    ]);
+  });
+  return shadedTable(["Label", "Found", "Missed", "Wrongly given", "Rightly withheld"], body);
+}
+
+function mistakesSection({ mistakes, overall }: Evaluation<ObjectiveName>): Markup {
   const note = mistakes.length
-    ? "Those that gave the true label the least probability; some may be mistakes in the labels. " +
+    ? "Those that gave the true answer the least probability; some may be mistakes in the labels. " +
       "Red shows how much a sentence weighed, and blue a word."
-    : overall.accuracy.value === 1
+    : ("accuracy" in overall ? overall.accuracy : overall.exactMatch).value === 1
       ? "There are none."
       : "The evaluation kept none.";
   return section("Worst mistakes", note, mistakes.map(mistakeArticle));
 }
 
-function mistakeArticle({ file, line, text, lang, label, predicted, confidence, explanation }: Mistake): Markup {
+function fault(mistake: Mistake): Markup {
+  const named = (label: string): Markup => html`<b><bdi>${label}</bdi></b>`;
+  if ("predicted" in mistake) {
+    return html`Labelled ${named(mistake.label)}, predicted ${named(mistake.predicted)} at ${percent(mistake.confidence)}%.`;
+  }
+  const sentence = (verb: string, scores: Record<string, number>): Markup[] =>
+    Object.entries(scores).map(([label, score]) => html`${verb} ${named(label)} at ${percent(score)}%. `);
+  return html`${sentence("Missed", mistake.missed)}${sentence("Wrongly gave", mistake.extra)}`;
+}
+
+function mistakeArticle(mistake: Mistake): Markup {
+  const { file, line, text, lang, explanation } = mistake;
   // The language picks the glyphs that Chinese and Japanese draw differently. An empty one means unknown.
   return html`<article>
-<p>Labelled <b><bdi>${label}</bdi></b>, predicted <b><bdi>${predicted}</bdi></b> at ${percent(confidence)}%.
+<p>${fault(mistake)}
 <span class="note"><bdi>${file}</bdi>, line ${line}${lang ? html`, <bdi>${lang}</bdi>` : ""}</span></p>
 <div lang="${lang ?? ""}">${heatMap(text, explanation)}</div>
 </article>`;
