@@ -2,6 +2,7 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { lineError, quote } from "../data/messages.ts";
+import { independent } from "../objectives/independent.ts";
 import { namedLabels, type Objective } from "../objectives/objective.ts";
 import { objectiveOf } from "../objectives/objectives.ts";
 import type { DataRules, SourceRow } from "./sources.ts";
@@ -35,9 +36,15 @@ export function chooseLabels(rows: SourceRow[], files: string, rules?: DataRules
     }
   }
   for (const [label, { path, line }] of firstNamed) {
-    if (known.includes(label) || positives.get(label)?.length) continue;
-    const remedy = "Add rows that have it, or leave it out with --label-columns or --map";
-    throw lineError(path, line, `the label ${quote(label)} is named here, but no row has it. ${remedy}`);
+    if (known.includes(label)) continue;
+    if (positives.get(label)?.length === 0) {
+      const remedy = "Add rows that have it, or leave it out with --label-columns or --map";
+      throw lineError(path, line, `the label ${quote(label)} is named here, but no row has it. ${remedy}`);
+    }
+    if (rows.every((row) => row.labels && !(independent.targetOf(row, [label])[0] < 0.5))) {
+      const remedy = "A key that a map leaves out is unknown: write 0 where it does not apply, or write lists";
+      throw lineError(path, line, `no row is known to be without the label ${quote(label)}. ${remedy}`);
+    }
   }
   const labels = [...new Set([...known, ...[...positives.keys()].sort()])];
   if (labels.length === 0) throw noLabelsError(files);

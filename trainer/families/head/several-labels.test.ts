@@ -61,6 +61,7 @@ test("a new label is learnt beside the old ones", async () => {
 
 test.each([
   [[...ROWS, { text: "Fine", labels: { size: 0 } }], /^rows, line 141: .*"size".*no row has it/],
+  [ROWS.map(({ text, labels }) => ({ text, labels })), /^rows, line 1: no row is known to be without .*"delivery"/],
   [[...ROWS, { text: "Fine", label: "price" }], /^rows, line 141: has one label.*data.objective/],
 ])("refuses rows that cannot give a model, by their line (%#)", async (rows, message) => {
   await expect(train(rows)).rejects.toThrow(message);
