@@ -1,6 +1,9 @@
 // A model with independent labels, through every route.
+import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { feedbackKey, readFeedback } from "@sentiglot/shared/store/feedback";
 import { describe, expect, test } from "vitest";
+import { tinyConvolutionFile } from "../harness/models/convolution-models.ts";
+import { tinyNgramFile } from "../harness/models/ngram-models.ts";
 import { givenModel, KEYS, refusal, testApp, WITH_SECRET } from "../harness/servers/app.ts";
 import { memoryStore } from "../harness/servers/memory-store.ts";
 
@@ -71,6 +74,44 @@ test("a policy acts on each label by its own thresholds, and not by the model's"
     results: { harms: { labels: [second, third] } },
   });
   for (const { spans } of body.reasons) expect(spans.length).toBeGreaterThan(0);
+});
+
+describe("each label's reason quotes its own words", () => {
+  function open(file) {
+    Object.assign(file.manifest, { format: 2, objective: "independent", labels: ["a", "b"] });
+    return openClassifier(file);
+  }
+  async function quotes(classifier, text, explain = false) {
+    const rules = ["a", "b"].map((label) => ({ model: "m", label, review: 0 }));
+    const { post } = testApp({
+      models: [{ name: "m", source: "file", classifier }],
+      policy: { policies: { default: { rules } } },
+    });
+    const { reasons } = (await post("/v1/moderate", { text, explain })).body;
+    return reasons
+      .filter(({ spans }) => spans)
+      .map(({ spans }) => spans.map(({ start, end }) => text.slice(start, end)));
+  }
+
+  test.each([false, true])("from the sentence that gave its score, with explain %s", async (explain) => {
+    const file = tinyConvolutionFile();
+    file.manifest.settings.window = { pieces: 32, sentenceHandicap: 0 };
+    // With these weights, the first sentence scores highest for the first label, and the last for the second.
+    const [a, b] = await quotes(open(file), "bad bad bad! not not not not not not! 好看好看.", explain);
+    expect(a.join("")).toMatch(/^[bad !]+$/);
+    expect(b.join("")).toMatch(/^[好看 .]+$/);
+  });
+
+  test("from the n-grams that moved its score", async () => {
+    const file = tinyNgramFile({ bits: 6, tokens: 1, characters: [] });
+    const floats = (value) => ({ dtype: "F32", shape: [2], data: Float32Array.of(value, value) });
+    // Even buckets weigh for the first label, and odd ones for the second.
+    const data = Int8Array.from(Array.from({ length: 64 }, (_, i) => (i % 2 ? [50, 0, 90] : [50, 90, 0])).flat());
+    Object.assign(file.tensors, { table: { dtype: "I8", shape: [64, 3], data }, scale: floats(0.01), bias: floats(0) });
+    const words = ["the", "book", "is", "not", "very", "good"];
+    const [a, b] = (await quotes(open(file), words.join(" "))).map((spans) => spans.join(" ").split(" "));
+    expect([...a, ...b].sort()).toEqual(words.toSorted());
+  });
 });
 
 describe("feedback", () => {

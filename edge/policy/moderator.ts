@@ -10,7 +10,7 @@ import { DEFAULT_POLICY } from "./default-policy.ts";
 import { byModel, policyNeeds, useNeeded } from "./needs.ts";
 import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
 import { reasonsFor, verdictFrom } from "./reasons.ts";
-import { heaviestSpans, type Span } from "./spans.ts";
+import { spanFinder } from "./spans.ts";
 
 export type Moderator = (call: Call, inputs: TextInput[], explain: boolean) => Promise<ModerateReply[]>;
 
@@ -46,10 +46,7 @@ function moderatorOf(name: string, policy: Policy, { limits, region }: Moderator
       readTexts(model.classifier, inputs, limits).map((reading, at) => {
         const input = inputs[at];
         const answer = model.classifier.score(reading, { explain });
-        function spans(): Span[] {
-          const { explanation } = explain ? answer : model.classifier.score(reading, { explain: true });
-          return explanation ? heaviestSpans(input.text, explanation) : [];
-        }
+        const spans = spanFinder(model.classifier, reading, input.text, answer);
         const reasons = reasonsFor(policy, rules[index], { input, answer, region, spans });
         return { result: { ...answer, model: modelInfo(model) }, reasons };
       }),

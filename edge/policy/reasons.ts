@@ -12,13 +12,12 @@ export interface Case {
   answer: Classification;
   region?: string;
   /** Called only once a threshold is reached, since it runs the model again. */
-  spans(): Span[];
+  spans(label: string): Span[];
 }
 
 /** `rules` are those of the policy's that name the model which gave the answer. */
 export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, region, spans }: Case): Reason[] {
   const reasons: Reason[] = [];
-  let found: Span[] | undefined;
   for (const rule of rules) {
     const { model, label } = rule;
     const score = answer.scores[label];
@@ -26,8 +25,7 @@ export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, regio
     for (const action of ["block", "review"] as const) {
       const threshold = thresholds[action];
       if (threshold == null || score < threshold) continue;
-      found ??= spans();
-      reasons.push({ kind: "score", action, model, label, score, threshold, spans: found });
+      reasons.push({ kind: "score", action, model, label, score, threshold, spans: spans(label) });
       break;
     }
   }

@@ -1,10 +1,33 @@
+import type { Classification, Classifier } from "@sentiglot/shared/classifier/classifier";
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
+import type { Reading } from "@sentiglot/shared/families/network/network";
 
 export type Span = Explanation["sentences"][number]["tokens"][number];
 
 const MOST_TOKENS = 8;
 /** Of the heaviest token's weight. */
 const LEAST_SHARE = 0.25;
+
+/** Gives a label's spans. Independent labels may each rest on other words, while exclusive ones share an explanation. */
+export function spanFinder(
+  classifier: Classifier,
+  reading: Reading,
+  text: string,
+  answer: Classification,
+): (label: string) => Span[] {
+  const found = new Map<string | undefined, Span[]>();
+  function find(label: string | undefined): Span[] {
+    const { explanation } =
+      label === undefined && answer.explanation ? answer : classifier.score(reading, { explain: true, label });
+    return explanation ? heaviestSpans(text, explanation) : [];
+  }
+  return (asked) => {
+    const label = answer.labels ? asked : undefined;
+    const spans = found.get(label) ?? find(label);
+    found.set(label, spans);
+    return spans;
+  };
+}
 
 /** The few tokens that weighed most in the whole text, in its order. Neighbours join into a phrase. */
 export function heaviestSpans(text: string, { sentences }: Explanation): Span[] {

@@ -37,6 +37,11 @@ export interface ClassifyOptions {
   explain?: boolean;
 }
 
+export interface ScoreOptions extends ClassifyOptions {
+  /** For a model with independent labels: the one to explain, if not the highest. */
+  label?: string;
+}
+
 export interface Classifier {
   /** A prefix of the file's SHA-256. */
   readonly version: string;
@@ -45,7 +50,7 @@ export interface Classifier {
   /** The first half of `classify`, for a caller that limits tokens before it spends time on them. */
   read(input: TextInput): Reading;
   /** The second half of `classify`. */
-  score(reading: Reading, options?: ClassifyOptions): Classification;
+  score(reading: Reading, options?: ScoreOptions): Classification;
   /** Frees the weights. The classifier cannot be used afterwards. */
   dispose(): void;
 }
@@ -103,9 +108,10 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     };
   }
 
-  function score(reading: Reading, options: ClassifyOptions = {}): Classification {
+  function score(reading: Reading, options: ScoreOptions = {}): Classification {
     if (disposed) throw new Error(`model ${version} was disposed`);
-    const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false);
+    const explained = options.label === undefined ? undefined : labels.indexOf(options.label);
+    const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false, explained);
     const probabilities = objective.activate(logits, temperatures.get(head));
     if (probabilities.some(Number.isNaN)) throw new Error(`model ${version} gave a score that is not a number`);
     const scores = { ...noScores };
@@ -137,7 +143,7 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     const request = typeof input === "string" ? { text: input } : input;
     // The tokenizer would take a number for an empty text, and answer it.
     if (typeof request?.text !== "string") throw new InputError("classify takes one text: a string, or { text }");
-    return score(read(request), options);
+    return score(read(request), { explain: options?.explain });
   }
 
   return { version, manifest, read, score, classify, dispose };

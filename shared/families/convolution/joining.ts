@@ -6,8 +6,8 @@ import type { Passage } from "./windows.ts";
 export interface Joining {
   /** Applies a passage's handicap and ceiling to its logits, in place. */
   hinder(logits: number[], passage: Passage): void;
-  /** From each passage's logits to the text's, and the passage that explains them. */
-  join(passages: number[][]): { logits: number[]; passage: number };
+  /** From each passage's logits to the text's, and the passage that explains them, or just `label`. */
+  join(passages: number[][], label?: number): { logits: number[]; passage: number };
 }
 
 /** For exclusive labels: the passage that is least like the background answers. */
@@ -24,13 +24,13 @@ export function leastLike(background: number): Joining {
   };
 }
 
-/** For independent labels: each has its highest logit in any passage, and the highest of all is explained. */
+/** For independent labels: each has its highest logit in any passage. Unasked, the highest of all is explained. */
 export const EACH_HIGHEST: Joining = {
   hinder(logits, { handicap }) {
     for (let label = 0; label < logits.length; label++) logits[label] -= handicap;
   },
-  join: (passages) => ({
+  join: (passages, explained) => ({
     logits: passages.reduce((most, own) => most.map((logit, label) => Math.max(logit, own[label]))),
-    passage: highest(passages.map((own) => Math.max(...own))),
+    passage: highest(passages.map((own) => (explained === undefined ? Math.max(...own) : own[explained]))),
   }),
 };

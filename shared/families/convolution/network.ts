@@ -128,10 +128,13 @@ function runner(
     return logits;
   }
 
-  return (reading: Reading, explain: boolean): Output => {
+  return (reading: Reading, explain: boolean, label?: number): Output => {
     const passages = listPassages(reading);
     const correct = findCorrection?.(passages);
-    const { logits, passage } = joining.join(passages.map((_, i) => logitsOf(passages, i, correct)));
+    const { logits, passage } = joining.join(
+      passages.map((_, i) => logitsOf(passages, i, correct)),
+      label,
+    );
     const worst = passages[passage];
     const { tokens } = reading;
     // Only the passage that answers is explained.

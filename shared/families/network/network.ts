@@ -51,8 +51,8 @@ export const MAIN_HEAD = "main";
 
 /** A model's weights, loaded for the fused kernels. */
 export interface Network {
-  /** Takes any reading, one with no tokens too. */
-  run(reading: Reading, explain: boolean): Output;
+  /** Takes any reading, one with no tokens too. `label` is the independent label to explain, if not the highest. */
+  run(reading: Reading, explain: boolean, label?: number): Output;
   /** Present if the model screens. */
   findCues?(tokens: Tokens): Cue[];
   dispose(): void;

@@ -48,7 +48,7 @@ function runner(model: Served): Network["run"] {
     return bias.map((start, i) => start + sums[i] * scales[i]);
   }
 
-  return ({ tokens, translation }, explain) => {
+  return ({ tokens, translation }, explain, label) => {
     let scores = score(tokens);
     // Co-training ends with one classifier a view, and answers with their mean.
     if (translation?.keys.length) scores = score(translation).map((other, i) => (scores[i] + other) / 2);
@@ -56,12 +56,12 @@ function runner(model: Served): Network["run"] {
       logits: scoresToLogits(scores),
       head: MAIN_HEAD,
       coverage: coverage(tokens, (token) => known(tokens.keys[token]) !== 0),
-      weights: explain ? tokenWeights(model, tokens, highest(scores)) : undefined,
+      weights: explain ? tokenWeights(model, tokens, label ?? highest(scores)) : undefined,
     };
   };
 }
 
-/** A token counts for as much as the n-grams that end in it move the highest score, either way. */
+/** A token counts for as much as the n-grams that end in it move the score, either way. */
 function tokenWeights({ settings, fused: { table, columns } }: Served, tokens: Tokens, score: number): Weights {
   const values = new Int8Array(runtime().wasm.HEAPU8.buffer, table, 2 ** settings.bits * columns);
   const pulls = new Float32Array(tokens.keys.length);
