@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { wholeFile } from "@sentiglot/shared/artifact/model-file";
-import { largestPart, MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
+import { MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { DEFAULT_MODEL, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { InputError } from "@sentiglot/shared/core/errors";
@@ -57,28 +57,25 @@ export async function checkedBytes(model: string): Promise<Uint8Array> {
   return found.bytes;
 }
 
-/** As `findModel`, within the edge's limits. */
-export async function findServable(model: string): Promise<FoundModel> {
-  const found = await findModel({ model }, MAX_WHOLE_BYTES);
-  checkSize(found.where, largestPart(found.bytes), MAX_MODEL_BYTES);
-  return found;
-}
-
-/** A model's whole file, not yet checked. */
+/** A model's whole file, not yet checked. One that is to be served is held to the edge's limits. */
 export async function findModel(
   { model = DEFAULT_MODEL, store }: ModelOptions,
-  maxBytes: number = MAX_FILE_BYTES,
+  { toServe = false }: { toServe?: boolean } = {},
 ): Promise<FoundModel> {
+  const readWhole = (path: string): Promise<Uint8Array> =>
+    toServe
+      ? read(path, MAX_WHOLE_BYTES, () => readWholeFile(path, MAX_MODEL_BYTES))
+      : read(path, MAX_FILE_BYTES, readWholeFile);
   if (isUrl(model)) throw new InputError(`${model}: a URL, not a model's file or name. Download it first`);
   if (await meansFile(model)) {
-    return { name: basename(model, EXTENSION), source: "file", where: model, bytes: await read(model, maxBytes) };
+    return { name: basename(model, EXTENSION), source: "file", where: model, bytes: await readWhole(model) };
   }
   if (store !== undefined) return findInStore(model, store);
   const names = await bundledNames();
   if (!names.includes(model)) {
     throw new InputError(`${model}: no such file, and no such bundled model (there are: ${names.join(", ")})`);
   }
-  return { name: model, source: "bundled", where: bundledPath(model), bytes: await read(bundledPath(model), maxBytes) };
+  return { name: model, source: "bundled", where: bundledPath(model), bytes: await readWhole(bundledPath(model)) };
 }
 
 export async function meansFile(model: string): Promise<boolean> {
@@ -100,7 +97,11 @@ function bundledPath(name: string): string {
   return packageFile(`models/${name}${EXTENSION}`);
 }
 
-async function read(path: string, maxBytes: number, reader = readWholeFile): Promise<Uint8Array> {
+async function read(
+  path: string,
+  maxBytes: number,
+  reader: (path: string) => Promise<Uint8Array>,
+): Promise<Uint8Array> {
   try {
     checkSize(path, (await stat(path)).size, maxBytes);
     return await reader(path);

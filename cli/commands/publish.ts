@@ -37,9 +37,9 @@ async function run(model: string, options: Options): Promise<void> {
   const { name, store: urls, newLabels, promote, json } = options;
   const canary = await readCanary(options.canary);
   const { publish } = await import("@sentiglot/ops/releasing/publish");
-  const { findServable } = await import("@sentiglot/library/open-model");
+  const { findModel } = await import("@sentiglot/library/open-model");
 
-  const { bytes, where } = await findServable(model);
+  const { bytes, where } = await findModel({ model }, { toServe: true });
   const stores = await openStores(urls, { create: true });
   printPublished(await publish(bytes, { name, store: stores, canary, newLabels, promote, where }), stores, json);
 }

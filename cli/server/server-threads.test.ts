@@ -1,5 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { publish } from "@sentiglot/ops/releasing/publish";
 import { afterAll, expect, test, vi } from "vitest";
+import { tinyPartedModel } from "../../harness/models/convolution-models.ts";
 import { tinyModel } from "../../harness/models/models.ts";
 import { KEYS, refusal, testApp } from "../../harness/servers/app.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
@@ -112,4 +114,15 @@ test("a batch ends on the version that it began with, though that is disposed me
   expect(() => lent.classifier.classify("good")).toThrow("disposed");
   expect([body.model.version, body.results[0].scores]).toEqual([first, scores]);
   expect((await post("/v1/classify/batch", batch)).body.model.version).toBe(second);
+});
+
+test("a thread scores models in parts, though the app fetched their body only for the first", async () => {
+  const store = memoryStore();
+  const [plain, threaded] = [testApp({ store }), testApp({ store, offload })];
+  for (const seed of [1, 2]) await publish(await tinyPartedModel({ seed }), { name: `m${seed}`, store });
+  await threaded.post("/v1/classify", { text: "good", model: "m1" });
+  for (const model of ["m2", "m1"]) {
+    const { body } = await plain.post("/v1/classify", { text, model });
+    expect(await threaded.post("/v1/classify", { text, model })).toMatchObject({ status: 200, body });
+  }
 });

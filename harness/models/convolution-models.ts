@@ -81,12 +81,16 @@ export interface PartedOptions {
   seed?: number;
   /** Bytes that make the body larger. */
   padding?: number;
+  size?: number;
+  units?: number;
 }
 
 /** A model of format 2, with lexicons in its head. */
-export function tinyPartedFile({ body = 1, seed = 1, padding = 0 }: PartedOptions = {}): ModelFile {
-  const { manifest, tensors } = tinyConvolutionFile({ seed: body });
-  const own = Object.entries(tinyConvolutionFile({ seed }).tensors).filter(([name]) => /^(head|lexicon)/.test(name));
+export function tinyPartedFile({ body = 1, seed = 1, padding = 0, ...sizes }: PartedOptions = {}): ModelFile {
+  const { manifest, tensors } = tinyConvolutionFile({ seed: body, ...sizes });
+  const own = Object.entries(tinyConvolutionFile({ seed, ...sizes }).tensors).filter(([name]) =>
+    /^(head|lexicon)/.test(name),
+  );
   return {
     manifest: { ...manifest, format: 2, objective: "independent" },
     tensors: {

@@ -91,12 +91,12 @@ export function packBody(tensors: StoredTensors, maxBytes: number): Uint8Array[]
   return groups.map((group) => writeSafetensors({ metadata: {}, tensors: group }));
 }
 
-/** The size that `modelBytes` bounds. What cannot be split is one part. */
+/** The size that `modelBytes` bounds. A broken safetensors file gives 0, so that its reader will say what is wrong. */
 export function largestPart(bytes: Uint8Array): number {
   try {
     const { head, parts } = splitFile(bytes);
     return Math.max(...[head, ...parts.values()].map(({ length }) => length));
   } catch {
-    return bytes.length;
+    return bytes[8] === "{".charCodeAt(0) ? 0 : bytes.length;
   }
 }

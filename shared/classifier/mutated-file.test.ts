@@ -9,7 +9,8 @@ import { tinyConvolutionFile, tinyModerationFile } from "../../harness/models/co
 import { tinyModelFile } from "../../harness/models/models.ts";
 import { tinyNgramFile } from "../../harness/models/ngram-models.ts";
 import { apply, change, litter } from "../../harness/properties/mutations.ts";
-import { modelVersion, readModelFile } from "../artifact/model-file.ts";
+import { modelVersion, readModelFile, sha256, writeModelFile } from "../artifact/model-file.ts";
+import { joinFile, splitFile } from "../artifact/parts.ts";
 import { InputError } from "../core/errors.ts";
 import { writeSafetensors } from "../tensors/safetensors.ts";
 import { loadClassifier } from "./classifier.ts";
@@ -22,7 +23,7 @@ const FILES = {
   ngram: tinyNgramFile(),
   convolution: tinyConvolutionFile(),
   "convolution in windows": tinyModerationFile(),
-  "format 2": readModelFile(
+  "format 2 without parts": readModelFile(
     readFileSync(new URL("../../test/golden/format-2-convolution.safetensors", import.meta.url)),
   ),
 };
@@ -33,9 +34,18 @@ const INPUTS = [
   { text: " " },
 ];
 
-const encode = ({ manifest, tensors }) =>
+const whole = ({ manifest, tensors }) =>
   writeSafetensors({ metadata: { sentiglot: JSON.stringify(manifest) }, tensors });
 const load = async (bytes) => loadClassifier(bytes, { version: await modelVersion(bytes) });
+
+const PARTED = tinyModerationFile();
+PARTED.manifest.format = 2;
+
+/** Any manifest, where `writeModelFile` takes only a valid one. */
+async function inParts({ manifest, tensors }) {
+  const file = splitFile(await writeModelFile({ manifest: PARTED.manifest, tensors }, 4096));
+  return joinFile({ ...file, metadata: { ...file.metadata, sentiglot: JSON.stringify(manifest) } });
+}
 
 const answersOf = (model) => INPUTS.map((input) => model.classify(input, { explain: true }));
 
@@ -50,8 +60,11 @@ async function outcomeOf(bytes, junk) {
   }
 }
 
-describe.each(Object.entries(FILES))("%s", async (_, file) => {
-  const bytes = encode(file);
+// The neighbour has the same body as a mutant in parts, unless the change was to the body.
+const CASES = [...Object.entries(FILES).map((entry) => [...entry, whole]), ["in parts", PARTED, inParts]];
+
+describe.each(CASES)("%s", async (_, file, encode) => {
+  const bytes = await encode(file);
   const neighbour = await load(bytes);
   const before = answersOf(neighbour);
 
@@ -74,7 +87,7 @@ describe.each(Object.entries(FILES))("%s", async (_, file) => {
 
   async function checkAll(changes, mutate) {
     const outcomes = new Set();
-    await fc.assert(fc.asyncProperty(changes, async (one) => void outcomes.add(await check(mutate(one)))));
+    await fc.assert(fc.asyncProperty(changes, async (one) => void outcomes.add(await check(await mutate(one)))));
     expect([...outcomes].sort()).toEqual(["refused", "served"]);
   }
 
@@ -90,6 +103,30 @@ describe.each(Object.entries(FILES))("%s", async (_, file) => {
   it("with any byte changed", () =>
     checkAll(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), ([at, value]) => bytes.with(at, value)));
 
+  if (encode === inParts) {
+    const { bodies, parts, ...head } = splitFile(bytes);
+    const listing = (listed, held = parts) =>
+      joinFile({ ...head, metadata: { ...head.metadata, bodies: JSON.stringify(listed) }, parts: held });
+
+    it("with any byte of a part changed, and its hash made to fit", () =>
+      checkAll(fc.tuple(fc.nat(parts.size - 1), fc.nat(), fc.nat(255)), async ([which, at, value]) => {
+        const all = [...parts.values()].map((part, i) => (i === which ? part.with(at % part.length, value) : part));
+        const held = new Map(await Promise.all(all.map(async (part) => [await sha256(part), part])));
+        const listed = [...held].map(([sha256, { length }]) => ({ sha256, bytes: length }));
+        return listing([{ ...bodies[0], parts: listed }], held);
+      }));
+
+    it("with another list of bodies", async () => {
+      const [body] = bodies;
+      const [first, ...rest] = body.parts;
+      expect(await check(listing([{ ...body, parts: [...rest, first, first] }]))).toBe("served");
+      const lists = [[], [body, body], [{ ...body, family: "ngram" }], [{ ...body, parts: rest }], { body }];
+      for (const listed of [...lists, [{ ...body, parts: [{ ...first, bytes: 1 }, ...rest] }]]) {
+        expect(await check(listing(listed))).toBe("refused");
+      }
+    });
+  }
+
   it.each([
     [1e6, "served"],
     [3e38, "refused"],
@@ -97,6 +134,6 @@ describe.each(Object.entries(FILES))("%s", async (_, file) => {
     const floats = Object.values(file.tensors).flatMap(({ dtype }, at) =>
       dtype === "F32" ? [{ kind: "all values", at, value }] : [],
     );
-    expect(await check(changed(floats))).toBe(outcome);
+    expect(await check(await changed(floats))).toBe(outcome);
   });
 });
