@@ -55,16 +55,21 @@ export function hasLabel(target: number): boolean {
 
 /** The known labels on which the model and the target differ. */
 export function wrongLabels({ target, given }: LabelSet): number[] {
-  return target.flatMap((p, label) => (Number.isNaN(p) || hasLabel(p) === given.includes(label) ? [] : label));
+  return target
+    .map((_, label) => label)
+    .filter((label) => !Number.isNaN(target[label]) && hasLabel(target[label]) !== given.includes(label));
 }
 
 /** Scores one or more rows. */
 export function scoreLabelSets(all: LabelSet[]): LabelSetScores {
   const rows = all.filter(({ target }) => !target.every(Number.isNaN));
   const labels = all[0].target.map((_, label) => scoreLabel(rows, label));
-  const answers = rows.flatMap(({ target, probabilities }) =>
-    target.flatMap((p, label) => (Number.isNaN(p) ? [] : { confidence: probabilities[label], outcome: p })),
-  );
+  const answers: { confidence: number; outcome: number }[] = [];
+  for (const { target, probabilities } of rows) {
+    target.forEach((outcome, label) => {
+      if (!Number.isNaN(outcome)) answers.push({ confidence: probabilities[label], outcome });
+    });
+  }
   const log = (p: number): number => Math.log(Math.max(p, LEAST_PROBABILITY));
   const losses = answers.map(
     ({ confidence, outcome }) => -outcome * log(confidence) - (1 - outcome) * log(1 - confidence),
@@ -143,12 +148,15 @@ function macroF1(rows: LabelSet[], labels: OwnScores[]): Estimate {
 function designEffect(rows: LabelSet[], influence: (label: number, right: number) => number): number {
   let [together, apart] = [0, 0];
   for (const { target, given } of rows) {
-    const terms = target.flatMap((p, label) => {
-      const [has, got] = [hasLabel(p), given.includes(label)];
-      return !Number.isNaN(p) && (has || got) ? influence(label, Number(has && got)) : [];
+    let total = 0;
+    target.forEach((p, label) => {
+      const has = hasLabel(p);
+      const got = given.includes(label);
+      const term = !Number.isNaN(p) && (has || got) ? influence(label, Number(has && got)) : 0;
+      total += term;
+      apart += term ** 2;
     });
-    together += sum(terms) ** 2;
-    apart += sum(terms.map((term) => term ** 2));
+    together += total ** 2;
   }
   return together > apart ? together / apart : 1;
 }

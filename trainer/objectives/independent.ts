@@ -30,7 +30,13 @@ function fitThreshold(rows: HeldOut[], label: number, temperature: number): numb
 }
 
 export function scoreIndependent(rows: Scored[], thresholds?: number[]): LabelSetScores {
-  return scoreLabelSets(rows.map((row) => ({ ...row, given: served.decide(row.probabilities, thresholds) })));
+  return scoreLabelSets(
+    rows.map(({ target, probabilities }) => ({
+      target,
+      probabilities,
+      given: served.decide(probabilities, thresholds),
+    })),
+  );
 }
 
 export const independent: Objective = {
