@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 import torch
-from layout import MATRICES, Table, quantise, stacked, write_body
 from safetensors.torch import save_file
 from transformers import BertConfig, BertModel
+
+from layout import MATRICES, Table, quantise, stacked, write_body
 
 LETTERS, SIZE, HEADS, POSITIONS = 26, 32, 2, 34
 BITS = [4, 8]  # Of each layer.

@@ -68,7 +68,7 @@ def quantise(weight: Tensor, bits: int = 4) -> Quantised:
 
 
 def pack(name: str, matrix: Quantised) -> dict[str, Tensor]:
-    """The tiles that shared/artifact/int4.ts describes."""
+    """The tiles that shared/tensors/int4.ts describes."""
     planes, outputs, inputs = matrix.nibbles.shape
     if matrix.nibbles.min() < -8 or matrix.nibbles.max() > 7 or matrix.steps.abs().max() > 127:
         raise ValueError(f"{name} has a nibble or a step out of range")

@@ -1,9 +1,9 @@
 // BERT's encoder (Devlin et al., 2019), in tfjs ops. Serving runs the fused `transformer-encoder` kernels, which the
 // tests hold to it.
 import * as tf from "@tensorflow/tfjs-core";
-import { dequantiseInt4 } from "../../artifact/int4.ts";
 import type { DenseWeights } from "../../kernels/dense/reference.ts";
 import { type Encoder, type Int4Encoder, mapEncoder, type Norm } from "../../kernels/transformer-encoder/wasm.ts";
+import { dequantiseInt4 } from "../../tensors/int4.ts";
 
 export type FloatEncoder = Encoder<DenseWeights, tf.Tensor>;
 

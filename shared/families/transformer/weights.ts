@@ -1,8 +1,8 @@
 // Takes an encoder's tensors from a file. The kernels trust every size, so each one is checked here.
 import * as z from "zod";
-import { TILE, takeInt4 } from "../../artifact/int4.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Int4Dense, Int4Encoder, Norm } from "../../kernels/transformer-encoder/wasm.ts";
+import { TILE, takeInt4 } from "../../tensors/int4.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 
 /** The other sizes are those of the tensors. */

@@ -1,4 +1,4 @@
-// A dense layer of 4-bit weights, in the tiles of artifact/int4.ts.
+// A dense layer of 4-bit weights, in the tiles of tensors/int4.ts.
 //
 // WASM's widest multiply is `i32x4.dot_i16x8_s`, of eight 16-bit lanes. Each lane here holds the weights of two
 // outputs, as 4096 × high + low, so one instruction does the work of two. The two sums come apart again because

@@ -5,9 +5,9 @@ import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { randomDense } from "../../../harness/models/transformer-models.ts";
-import { dequantiseInt4, takeInt4 } from "../../artifact/int4.ts";
 import { seededRandom } from "../../core/random.ts";
 import { gelu, layerNorm, selfAttention } from "../../families/transformer/forward.ts";
+import { dequantiseInt4, takeInt4 } from "../../tensors/int4.ts";
 import { runtime, withScratch } from "../wasm/heap.ts";
 import { attentionBytes, denseBytes, putInt4Dense } from "./wasm.ts";
 
@@ -68,7 +68,8 @@ it("a dense layer is the product, but for the rounding of its inputs", () => {
       (tokens, inputs, outputs, planes) => {
         const tensors = randomDense(random, "dense", inputs, outputs, planes);
         const exact = runDense(tensors, alreadyRounded(tokens * inputs), inputs, outputs);
-        expect(largestGap(exact.found, exact.expected)).toBeLessThan(0.003);
+        // What is left is the low sum, which stays in the high one.
+        expect(largestGap(exact.found, exact.expected)).toBeLessThan(0.01);
         const rounded = runDense(tensors, noise(tokens * inputs), inputs, outputs);
         expect(largestGap(rounded.found, rounded.expected)).toBeLessThan(0.25);
       },

@@ -1,5 +1,5 @@
 // The reference for these kernels is `encodeTokens` in families/transformer/forward.ts.
-import { type Int4Matrix, TILE } from "../../artifact/int4.ts";
+import { type Int4Matrix, TILE } from "../../tensors/int4.ts";
 import { putStruct, roundUp } from "../int8/layers.ts";
 import { type Arena, runtime, withScratch } from "../wasm/heap.ts";
 

@@ -1,6 +1,6 @@
 // A matrix of 4-bit weights, stored in the order in which the kernel reads it. base/layout.py writes it.
 import { InputError } from "../core/errors.ts";
-import { type StoredTensors, takeTensor } from "../tensors/tensors.ts";
+import { type StoredTensors, takeTensor } from "./tensors.ts";
 
 /** A tile is this many rows by this many columns. */
 export const TILE = 32;
