@@ -71,7 +71,9 @@ it("a dense layer is the product, but for the rounding of its inputs", () => {
         // What is left is the low sum, which stays in the high one.
         expect(largestGap(exact.found, exact.expected)).toBeLessThan(0.01);
         const rounded = runDense(tensors, noise(tokens * inputs), inputs, outputs);
-        expect(largestGap(rounded.found, rounded.expected)).toBeLessThan(0.25);
+        // Rounding uniform noise to a mean magnitude of 7.5 adds an error of 3.4%.
+        const errors = rounded.found.map((value, i) => value - rounded.expected[i]);
+        expect(Math.hypot(...errors) / Math.hypot(...rounded.expected)).toBeLessThan(0.08);
       },
     ),
   );
