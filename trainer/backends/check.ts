@@ -4,8 +4,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { type Case, OP_CASES, WHOLE_CASES } from "./cases.ts";
 import { type Backend, compute, type Engine, OPTIMISERS, type OptimiserName } from "./common/backend.ts";
 import { createOptimiser, DEFAULT_RATES } from "./common/optimiser.ts";
-import type { Tensors } from "./common/parameters.ts";
-import { glorot } from "./common/parameters.ts";
+import { glorot, type Tensors } from "./common/parameters.ts";
 
 /** tfjs's plain JavaScript backend has no fused kernels, so there each op is its reference. */
 const REFERENCE: Engine = { registered: "cpu" };

@@ -2,6 +2,7 @@ import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { Random } from "@sentiglot/shared/core/random";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
+import { groupBy } from "../data/group-by.ts";
 import { unifyLabels } from "../data/labels.ts";
 import { fileName, quote } from "../data/messages.ts";
 import { type Example, languagesOf, NO_LANGUAGE, oneHot, type Side, sameText } from "./examples.ts";
@@ -131,12 +132,7 @@ function checkedLabels(
   files: string,
   { rules, leavesOut: isAmended }: SourceOptions & Amendments,
 ): string[] {
-  const byLabel = new Map<string, SourceRow[]>();
-  for (const row of rows) {
-    const label = row.label as string;
-    if (!byLabel.has(label)) byLabel.set(label, []);
-    byLabel.get(label)?.push(row);
-  }
+  const byLabel = groupBy(rows, ({ label }) => label as string);
   const labels = [...new Set([...(rules?.labels ?? []), ...[...byLabel.keys()].sort()])];
   if (labels.length === 0 || (files && !isAmended && rows.length === 0))
     throw new InputError(

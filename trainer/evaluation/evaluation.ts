@@ -1,4 +1,6 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
+import { NO_LANGUAGE } from "../corpus/examples.ts";
+import { groupBy } from "../data/group-by.ts";
 import { type Estimate, meanEstimate } from "../metrics/intervals.ts";
 import {
   type CalibrationBin,
@@ -14,8 +16,6 @@ import { type Scores, scorePredictions } from "../metrics/scores.ts";
 import type { Mistake } from "./mistakes.ts";
 import { type Cut, cutFor } from "./thresholds.ts";
 
-/** BCP 47's tag for a language that is not known. */
-const NO_LANGUAGE = "und";
 const NO_DOMAIN = "(none)";
 
 export interface ScoredText extends Prediction {
@@ -109,12 +109,6 @@ function scoreGroups<Result>(
   nameOf: (text: ScoredText) => string,
   score: (group: ScoredText[]) => Result,
 ): Record<string, Result> {
-  const groups = new Map<string, ScoredText[]>();
-  for (const text of texts) {
-    const group = groups.get(nameOf(text));
-    if (group) group.push(text);
-    else groups.set(nameOf(text), [text]);
-  }
-  const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = [...groupBy(texts, nameOf)].sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(sorted.map(([name, group]) => [name, score(group)]));
 }

@@ -19,9 +19,8 @@ export function fitTemperature(rows: HeldOut[]): number {
   const slope = (temperature: number): number =>
     rows.reduce((total, { logits, truth }) => {
       const target = (label: number): number => (label === truth ? 1 - doubt : doubt / (logits.length - 1));
-      return (
-        total + softmax(logits, temperature).reduce((sum, p, label) => sum + (p - target(label)) * logits[label], 0)
-      );
+      const probabilities = softmax(logits, temperature);
+      return total + probabilities.reduce((sum, p, label) => sum + (p - target(label)) * logits[label], 0);
     }, 0);
   let [low, high] = [COLDEST, HOTTEST];
   while (high / low > 1.001) {

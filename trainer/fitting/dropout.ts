@@ -1,7 +1,7 @@
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
 import type { Dropout } from "@sentiglot/shared/families/attention/forward";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Resumable } from "../backends/common/resumable.ts";
+import type { Resumable, Snapshot } from "../backends/common/resumable.ts";
 
 const POOL = 2 ** 20;
 
@@ -16,11 +16,10 @@ export function createDropout(random: Random, rate: number): Dropout & Resumable
     const start = randomInt(random, pool.length - x.size);
     return tf.mul(x, tf.tensor(pool.subarray(start, start + x.size), x.shape));
   };
-  const resumable: Resumable = {
+  return Object.assign(dropout, {
     save: async () => ({ pool }),
-    async restore(snapshot) {
+    async restore(snapshot: Snapshot) {
       pool = snapshot.pool.slice();
     },
-  };
-  return Object.assign(dropout, resumable);
+  });
 }

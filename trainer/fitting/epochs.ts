@@ -37,7 +37,7 @@ export interface Training<Item> {
 
 /** Runs shuffled batches, epoch after epoch, with early stopping. It goes on from a checkpoint, if the run has one. */
 export async function runEpochs<Item>(run: Run, recipe: EpochRecipe, training: Training<Item>): Promise<void> {
-  const { stage, items, parameters, state = {} } = training;
+  const { stage, items, parameters, state } = training;
   const { batch, epochs, patience, schedule, rate = DEFAULT_RATES[recipe.optimiser] } = recipe;
   const batches = Math.ceil(items.length / batch);
   const checkpoints = run.checkpoints?.();

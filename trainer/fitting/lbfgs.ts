@@ -1,11 +1,14 @@
 // Limited-memory BFGS: Nocedal and Wright, Numerical Optimization, algorithms 7.4 and 7.5.
-import type * as tf from "@tensorflow/tfjs-core";
-import { computeGradients } from "../backends/common/gradients.ts";
-import type { Parameters, Tensors } from "../backends/common/parameters.ts";
+
+import { computeGradients, type Loss } from "../backends/common/gradients.ts";
+import type { Parameters } from "../backends/common/parameters.ts";
 import type { Resumable, Snapshot } from "../backends/common/resumable.ts";
+import { addScaled, dot, scale } from "./vectors.ts";
+
+type Point = { loss: number; gradient: Float32Array };
 
 /** The loss and its gradient at the current x. The gradient is a new array each time. */
-export type Objective = () => Promise<{ loss: number; gradient: Float32Array }>;
+export type Objective = () => Promise<Point>;
 
 /** Moves x downhill, in place, for up to `iterations` steps. Returns the loss where it stopped. */
 export type Minimise = (objective: Objective, iterations: number) => Promise<number>;
@@ -20,20 +23,6 @@ interface Curvature {
 /** Armijo's c₁: the share of the decrease that the slope promises which a step must deliver. */
 const SUFFICIENT = 1e-4;
 const MAX_TRIALS = 20;
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-function addScaled(y: Float32Array, a: number, x: Float32Array): void {
-  for (let i = 0; i < y.length; i++) y[i] += a * x[i];
-}
-
-function scale(y: Float32Array, a: number): void {
-  for (let i = 0; i < y.length; i++) y[i] *= a;
-}
 
 /** −H·gradient, by the two-loop recursion. With nothing remembered, the steepest descent, of length 1 at most. */
 function searchDirection(gradient: Float32Array, newestFirst: Curvature[]): Float32Array {
@@ -61,12 +50,7 @@ export function createLbfgs(x: Float32Array, history: number): Minimise & Resuma
   let memory: Curvature[] = [];
 
   /** Backtracks until the loss has fallen enough. If it never does, x is left as it was. */
-  async function lineSearch(
-    objective: Objective,
-    loss: number,
-    slope: number,
-    s: Float32Array,
-  ): Promise<Awaited<ReturnType<Objective>> | undefined> {
+  async function lineSearch(objective: Objective, loss: number, slope: number, s: Float32Array): Promise<Point | null> {
     const start = x.slice();
     for (let trial = 0, promised = slope; trial < MAX_TRIALS; trial++) {
       addScaled(x, 1, s);
@@ -78,7 +62,7 @@ export function createLbfgs(x: Float32Array, history: number): Minimise & Resuma
       scale(s, shrink);
       promised *= shrink;
     }
-    return undefined;
+    return null;
   }
 
   const minimise: Minimise = async (objective, iterations) => {
@@ -86,7 +70,7 @@ export function createLbfgs(x: Float32Array, history: number): Minimise & Resuma
     for (let iteration = 0; iteration < iterations; iteration++) {
       const s = searchDirection(here.gradient, memory);
       const slope = dot(s, here.gradient);
-      const next = slope < 0 ? await lineSearch(objective, here.loss, slope, s) : undefined;
+      const next = slope < 0 ? await lineSearch(objective, here.loss, slope, s) : null;
       if (!next) {
         if (memory.length === 0) break; // Even the steepest descent gains nothing.
         memory = [];
@@ -116,7 +100,7 @@ export function createLbfgs(x: Float32Array, history: number): Minimise & Resuma
 
 export interface Lbfgs extends Resumable {
   /** `loss` must be free of randomness. */
-  minimise(loss: (tensors: Tensors) => tf.Scalar, iterations: number): Promise<number>;
+  minimise(loss: Loss, iterations: number): Promise<number>;
 }
 
 /** L-BFGS on a model's parameters, whose values become views of one vector. A backend computes only the gradients. */

@@ -22,13 +22,10 @@ function noiseTable(counts: Float64Array): Int32Array {
   const weights = counts.map((count) => count ** 0.75);
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const table = new Int32Array(NOISE_TABLE);
+  const placeOf = (weight: number): number => Math.round((NOISE_TABLE * weight) / total);
   let reached = 0;
   weights.forEach((weight, row) => {
-    table.fill(
-      row,
-      Math.round((NOISE_TABLE * reached) / total),
-      Math.round((NOISE_TABLE * (reached + weight)) / total),
-    );
+    table.fill(row, placeOf(reached), placeOf(reached + weight));
     reached += weight;
   });
   return table;
@@ -51,12 +48,8 @@ export function word2vec(documents: Int32Array[], { rows, size, epochs, random, 
   const vectors = withScratch((scratch) => {
     const { kernels, wasm } = runtime();
     const inputs = scratch.put(randomFloats(random, rows * size, 0.5 / size));
-    const tables = [
-      inputs,
-      scratch.reserve(4 * rows * size),
-      scratch.put(noiseTable(counts)),
-      scratch.reserve(8 * size),
-    ];
+    const outputs = scratch.reserve(4 * rows * size);
+    const tables = [inputs, outputs, scratch.put(noiseTable(counts)), scratch.reserve(8 * size)];
     const words = new Int32Array(longest);
     const wordsAddress = scratch.put(words);
     const heap = new Int32Array(wasm.HEAPU8.buffer);

@@ -1,8 +1,10 @@
 // Turning models' answers on unlabelled text into training examples.
+
 import type { Classifier } from "@sentiglot/shared/classifier/classifier";
 import { softmax } from "@sentiglot/shared/objectives/softmax";
 import * as z from "zod";
 import { argMax, type Example, oneHot, type Side } from "../corpus/examples.ts";
+import { groupBy } from "../data/group-by.ts";
 import type { Run } from "../fitting/learner.ts";
 
 /** The recipe keys of every step that labels text with a model. */
@@ -63,19 +65,11 @@ function balanced(answers: Answer[]): Answer[] {
   return shifted;
 }
 
-function groupBy<Key>(answers: Answer[], keyOf: (answer: Answer) => Key): Answer[][] {
-  const groups = new Map<Key, Answer[]>();
-  for (const answer of answers) {
-    const key = keyOf(answer);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(answer);
-  }
-  return [...groups.values()];
-}
-
 export function pseudoLabel(answers: Answer[], { weight, share, temperature, balance }: Labelling): Example[] {
-  return groupBy(answers, ({ sides }) => sides.map(({ lang }) => lang).join())
-    .flatMap((language) => groupBy(balance ? balanced(language) : language, ({ logits }) => argMax(logits)))
+  return [...groupBy(answers, ({ sides }) => sides.map(({ lang }) => lang).join()).values()]
+    .flatMap((language) => [
+      ...groupBy(balance ? balanced(language) : language, ({ logits }) => argMax(logits)).values(),
+    ])
     .flatMap((group) => {
       const label = argMax(group[0].logits);
       return group

@@ -1,20 +1,17 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { compute, type Engine } from "./backend.ts";
-import type { Parameter, Parameters, Tensors, UsedRows } from "./parameters.ts";
+import { type Parameters, pickRows, type Tensors, type UsedRows } from "./parameters.ts";
 
-function toTensor({ values, shape }: Parameter, rows: Int32Array | undefined): tf.Tensor {
-  if (!rows) return tf.tensor(values, shape);
-  const columns = shape[1];
-  const picked = new Float32Array(rows.length * columns);
-  for (let i = 0; i < rows.length; i++)
-    picked.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
-  return tf.tensor(picked, [rows.length, columns]);
-}
+/** A differentiable function of the parameters. */
+export type Loss = (tensors: Tensors) => tf.Scalar;
 
 export function toTensors(parameters: Parameters, used: UsedRows = {}): Tensors {
-  return Object.fromEntries(
-    Object.entries(parameters).map(([name, parameter]) => [name, toTensor(parameter, used[name])]),
-  );
+  const tensors: Tensors = {};
+  for (const [name, parameter] of Object.entries(parameters)) {
+    const { values, shape } = used[name] ? pickRows(parameter, used[name]) : parameter;
+    tensors[name] = tf.tensor(values, shape);
+  }
+  return tensors;
 }
 
 export function checkFinite(loss: number): void {
@@ -23,29 +20,20 @@ export function checkFinite(loss: number): void {
   }
 }
 
-export interface Gradients {
-  loss: number;
-  /** Absent for a parameter that the loss did not use. */
-  gradients: Record<string, Float32Array>;
-}
-
 /** The loss, and its gradient for each of the tensors that it used. */
-export function differentiate(
-  tensors: Tensors,
-  loss: (tensors: Tensors) => tf.Scalar,
-): { value: tf.Scalar; gradients: Tensors } {
+export function differentiate(tensors: Tensors, loss: Loss): { value: tf.Scalar; gradients: Tensors } {
   const { value, grads } = tf.engine().gradients(() => loss(tensors), Object.values(tensors), undefined, true);
   const named = Object.keys(tensors).flatMap((name, i) => (grads[i] ? [[name, grads[i]]] : []));
   return { value, gradients: Object.fromEntries(named) };
 }
 
-/** Throws if the loss is not finite. */
+/** A parameter that the loss did not use has no gradient. Throws if the loss is not finite. */
 export async function computeGradients(
   parameters: Parameters,
   used: UsedRows,
-  lossOf: (tensors: Tensors) => tf.Scalar,
+  lossOf: Loss,
   engine?: Engine,
-): Promise<Gradients> {
+): Promise<{ loss: number; gradients: Record<string, Float32Array> }> {
   let names: string[] = [];
   const [[loss], ...arrays] = await compute(() => {
     const { value, gradients } = differentiate(toTensors(parameters, used), lossOf);

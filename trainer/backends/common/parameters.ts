@@ -18,10 +18,8 @@ export function zeros(...shape: number[]): Parameter {
 
 /** Glorot and Bengio's uniform initialisation of an [inputs, outputs] matrix. */
 export function glorot(random: Random, inputs: number, outputs: number): Parameter {
-  return {
-    values: randomFloats(random, inputs * outputs, Math.sqrt(6 / (inputs + outputs))),
-    shape: [inputs, outputs],
-  };
+  const limit = Math.sqrt(6 / (inputs + outputs));
+  return { values: randomFloats(random, inputs * outputs, limit), shape: [inputs, outputs] };
 }
 
 export function copyParameters(parameters: Parameters): Parameters {
@@ -35,16 +33,30 @@ export function transposed({ values, shape: [rows, columns] }: Parameter): Param
   return result;
 }
 
+export function joinIds(parts: Int32Array[]): Int32Array {
+  const joined = new Int32Array(parts.reduce((size, part) => size + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
+
+/** These rows of a table, in this order. One that lies past its end is zero. */
+export function pickRows({ values, shape: [, columns] }: Parameter, rows: Int32Array): Parameter {
+  const picked = zeros(rows.length, columns);
+  for (let i = 0; i < rows.length; i++)
+    picked.values.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+  return picked;
+}
+
 /** The distinct rows among `ids`, and `ids` renumbered to index those. */
 export function compactRows(ids: Int32Array): { rows: Int32Array; ids: Int32Array } {
   const places = new Map<number, number>();
   const renumbered = ids.map((id) => {
-    let place = places.get(id);
-    if (place === undefined) {
-      place = places.size;
-      places.set(id, place);
-    }
-    return place;
+    if (!places.has(id)) places.set(id, places.size);
+    return places.get(id) as number;
   });
   return { rows: Int32Array.from(places.keys()), ids: renumbered };
 }

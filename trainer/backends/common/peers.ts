@@ -8,8 +8,9 @@ const PEERS = {
   tensorflow: { "@tensorflow/tfjs-node-gpu": "4.22.0" },
   webgpu: { webgpu: "0.6", "@tensorflow/tfjs-backend-webgpu": "4.22.0" },
 };
+type Peers = keyof typeof PEERS;
 
-export function hasPeers(kind: keyof typeof PEERS): boolean {
+export function hasPeers(kind: Peers): boolean {
   try {
     for (const name of Object.keys(PEERS[kind])) require.resolve(name);
     return true;
@@ -19,11 +20,7 @@ export function hasPeers(kind: keyof typeof PEERS): boolean {
 }
 
 /** Runs `load`, and says how to get the packages if they are absent or do not load. */
-export async function loadPeers<Loaded>(
-  kind: keyof typeof PEERS,
-  backend: string,
-  load: () => Loaded | Promise<Loaded>,
-): Promise<Loaded> {
+export async function loadPeers<Loaded>(kind: Peers, backend: string, load: () => Loaded): Promise<Awaited<Loaded>> {
   const specifiers = Object.entries(PEERS[kind]).map(([name, version]) => `${name}@${version}`);
   const remedy = `Run \`npm install ${specifiers.join(" ")}\` where sentiglot is installed, or use --backend wasm`;
   if (!hasPeers(kind)) throw new InputError(`the ${backend} backend is not installed. ${remedy}`);

@@ -39,14 +39,8 @@ export const hostUpdater: CreateUpdater = (name, states, engine) => ({
       for (let i = 0; i < gradient.length / columns; i++) {
         const row = used[key]?.[i] ?? i;
         if (row < frozenRows) continue;
-        RULES[name](
-          states[key],
-          rate,
-          gradient,
-          row * columns + frozenColumns,
-          (row + 1) * columns,
-          (i - row) * columns,
-        );
+        const start = row * columns;
+        RULES[name](states[key], rate, gradient, start + frozenColumns, start + columns, i * columns - start);
       }
     }
     return loss;

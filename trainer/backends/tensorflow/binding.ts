@@ -2,11 +2,8 @@
 // importing its own would make it a requirement of the build.
 import * as tf from "@tensorflow/tfjs-core";
 
-interface Attribute {
-  name: string;
-  type: number;
-  value: number | boolean;
-}
+type Attributes = Record<string, number | boolean>;
+type TypedAttribute = { name: string; type: number; value: number | boolean };
 
 export interface NodeBackend {
   isUsingGpuDevice: boolean;
@@ -16,7 +13,7 @@ export interface NodeBackend {
     getNumOfTensors(): number;
   };
   tensorMap: { get(dataId: object): { id: number; values: unknown } };
-  executeMultipleOutputs(name: string, attributes: Attribute[], inputs: tf.Tensor[], outputs: number): tf.Tensor[];
+  executeMultipleOutputs(name: string, typed: TypedAttribute[], inputs: tf.Tensor[], outputs: number): tf.Tensor[];
 }
 
 export function nodeBackend(): NodeBackend {
@@ -24,12 +21,7 @@ export function nodeBackend(): NodeBackend {
 }
 
 /** Eager execution infers an op's types from its inputs, so only flags and floats are given. */
-export function execute(
-  op: string,
-  inputs: tf.Tensor[],
-  attributes: Record<string, number | boolean> = {},
-  outputs = 1,
-): tf.Tensor[] {
+export function execute(op: string, inputs: tf.Tensor[], attributes: Attributes = {}, outputs = 1): tf.Tensor[] {
   const backend = nodeBackend();
   const { TF_ATTR_BOOL, TF_ATTR_FLOAT } = backend.binding;
   const typed = Object.entries(attributes).map(([name, value]) => {

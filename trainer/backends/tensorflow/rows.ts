@@ -6,9 +6,7 @@ import { execute } from "./binding.ts";
 export const gather: Gather = (x, rows) =>
   execute("GatherV2", [x, tf.tensor1d(rows, "int32"), tf.scalar(0, "int32")])[0];
 
+const REDUCTIONS = { sum: "UnsortedSegmentSum", max: "UnsortedSegmentMax" };
+
 export const reduce: Reduce = (how, x, ids, count) =>
-  execute(how === "sum" ? "UnsortedSegmentSum" : "UnsortedSegmentMax", [
-    x,
-    tf.tensor1d(ids, "int32"),
-    tf.scalar(count, "int32"),
-  ])[0];
+  execute(REDUCTIONS[how], [x, tf.tensor1d(ids, "int32"), tf.scalar(count, "int32")])[0];

@@ -43,13 +43,13 @@ export function createThreadPool(module: WebAssembly.Module, threads: number): T
   const board = new Int32Array(new SharedArrayBuffer(4 * cellsFor(threads)));
   let started = 1;
 
-  function hire(): void {
+  function startWorker(): void {
     const worker = new Worker(WORKER, { eval: true, execArgv: [], workerData: { module, memory, board, names } });
     worker.on("error", (error) => process.emitWarning(`training has one thread fewer: ${error.message}`)).unref();
   }
 
   function run(given: Job[]): void {
-    for (; started < threads; started++) hire();
+    for (; started < threads; started++) startWorker();
     // They are taken from the end.
     const jobs = given.toReversed();
     for (const [i, [name, ...args]] of jobs.entries()) board.set([names.indexOf(name), ...args], JOBS + i * JOB_CELLS);

@@ -10,6 +10,7 @@ import { deviceUpdater } from "./updater.ts";
 
 /** Not a literal in `import()`, so that the compiler does not look for a package that may be absent. */
 const DAWN: string = "webgpu";
+type Dawn = { create(flags: string[]): GPU; globals: object };
 
 /** The defaults of these would cap a table, and so a vocabulary, at 128 MiB. */
 const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize"] as const;
@@ -25,11 +26,7 @@ function trimPool(): void {
 }
 
 async function start(): Promise<Backend> {
-  const dawn: { create(flags: string[]): GPU; globals: object } = await loadPeers(
-    "webgpu",
-    "webgpu",
-    () => import(DAWN),
-  );
+  const dawn: Dawn = await loadPeers("webgpu", "webgpu", () => import(DAWN));
   Object.assign(globalThis, dawn.globals);
   const gpu = dawn.create([]);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });

@@ -1,7 +1,6 @@
 // The optimiser on the device. A step sends the batch's ids and reads back one number, the loss.
 import * as tf from "@tensorflow/tfjs-core";
-import type { CreateUpdater, OptimiserName, State } from "../common/backend.ts";
-import { compute, tidyOn } from "../common/backend.ts";
+import { type CreateUpdater, compute, type OptimiserName, type State, tidyOn } from "../common/backend.ts";
 import { checkFinite, differentiate } from "../common/gradients.ts";
 import { dispatch, THREADS } from "./dispatch.ts";
 import { gather } from "./rows.ts";
@@ -9,7 +8,7 @@ import { gather } from "./rows.ts";
 const PARTS = ["values", "first", "second"] as const;
 type Held = Record<(typeof PARTS)[number], tf.Tensor>;
 
-/** The rules of fitting/updater.ts, for element `i` with gradient `g`. */
+/** The rules of common/updater.ts, for element `i` with gradient `g`. */
 const RULES: Record<OptimiserName, string> = {
   adam: `
     first[i] = 0.9 * first[i] + 0.1 * g;
@@ -22,14 +21,7 @@ const RULES: Record<OptimiserName, string> = {
     values[i] -= given.rate * delta;`,
 };
 
-function update(
-  name: OptimiserName,
-  rate: number,
-  state: State,
-  held: Held,
-  gradient: tf.Tensor,
-  rows?: Int32Array,
-): void {
+function update(rule: string, rate: number, state: State, held: Held, gradient: tf.Tensor, rows?: Int32Array): void {
   const { shape, frozenRows = 0, frozenColumns = 0 } = state;
   if (gradient.size === 0) return;
   dispatch({
@@ -46,7 +38,7 @@ function update(
       if (row < given.frozenRows || column < given.frozenColumns) { return; }
       let i = row * given.columns + column;
       let g = gradient[element];
-      ${RULES[name]}`,
+      ${rule}`,
   });
 }
 
@@ -66,7 +58,7 @@ export const deviceUpdater: CreateUpdater = (name, states, engine) => {
           const tensors = each((_, key) => (used[key] ? gather(held[key].values, used[key]) : held[key].values));
           const { value, gradients } = differentiate(tensors, lossOf);
           for (const [key, gradient] of Object.entries(gradients))
-            update(name, rate, states[key], held[key], gradient, used[key]);
+            update(RULES[name], rate, states[key], held[key], gradient, used[key]);
           return [value];
         }, engine);
         checkFinite(loss);

@@ -1,7 +1,8 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import { randomInt } from "@sentiglot/shared/core/random";
 import { type AttentionSettings, JOINT_HEAD } from "@sentiglot/shared/families/attention/network";
-import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
+import { WORDS } from "@sentiglot/shared/text/tokenizers";
+import * as tf from "@tensorflow/tfjs-core";
 import { compute } from "../../backends/common/backend.ts";
 import { toTensors } from "../../backends/common/gradients.ts";
 import { createOptimiser } from "../../backends/common/optimiser.ts";
@@ -19,19 +20,16 @@ import {
 import { createDropout } from "../../fitting/dropout.ts";
 import { runEpochs } from "../../fitting/epochs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
+import { storeWeights } from "../../fitting/weights.ts";
 import { embeddingsOf, readBase } from "../base/bundled.ts";
 import { buildInput, randomCrop, type TowerInput } from "./input.ts";
 import { batchLogits, batchLoss, type Item, makeBatch } from "./loss.ts";
 import { type AttentionRecipe, SHARED_TOWER } from "./recipe.ts";
-import { initialParameters, storeParameters } from "./weights.ts";
+import { INT8_KERNELS, initialParameters } from "./weights.ts";
 
 /** Another language in the same script shares names, numbers and short words, so the bar is above a half. */
 const MIN_COVERAGE = 0.6;
 const SCORING_BATCH = 64;
-
-interface NamedInput extends TowerInput {
-  lang: string;
-}
 
 export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promise<Learner> {
   const { corpus, random } = run;
@@ -41,16 +39,15 @@ export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promi
 
   const base = recipe.vectors === "base" ? embeddingsOf(await readBase()) : undefined;
   const tokenizer = base?.tokenizer ?? WORDS;
-  const source = { tokenise: loadTokenizer(tokenizer, base?.tensors ?? {}), base };
-  const inputs = new Map<string, NamedInput>();
-  function inputFor(lang: string): NamedInput {
+  const inputs = new Map<string, TowerInput>();
+  function inputFor(lang: string): TowerInput {
     const own = shared ? sides : sides.filter((side) => side.lang === lang);
-    if (!inputs.has(lang)) inputs.set(lang, { lang, ...buildInput(lang, own, source, recipe, run) });
-    return inputs.get(lang) as NamedInput;
+    if (!inputs.has(lang)) inputs.set(lang, buildInput(lang, own, recipe, run, base));
+    return inputs.get(lang) as TowerInput;
   }
 
   /** Sides with no tower, or with no tokens, are left out. */
-  function toItems(examples: Example[], towers: NamedInput[]): Item[] {
+  function toItems(examples: Example[], towers: TowerInput[]): Item[] {
     return (shared ? singleSides(examples) : examples).map(({ sides, target, weight }) => {
       const documents = towers.map(({ lang, encode }) => {
         const side = sides.find((candidate) => shared || candidate.lang === lang);
@@ -60,20 +57,21 @@ export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promi
     });
   }
 
+  function cropped(item: Item): Item {
+    const cut = recipe.crop && randomCrop(random, recipe.crop);
+    return cut ? { ...item, documents: item.documents.map((document) => document && cut(document)) } : item;
+  }
+
   async function fit(all: Example[], validation: Example[], stage: string): Promise<Fitted> {
     const examples = shared || !recipe.towers ? all : inLanguages(all, recipe.towers);
     if (examples.length === 0) throw new InputError(`step ${stage} has no examples in the languages of model.towers`);
     const languages = languagesOf(examples);
     const towers = (shared ? [SHARED_TOWER] : languages).map(inputFor);
     const names = towers.map(({ lang }) => lang);
-    const { attention, bigrams, units = recipe.size, crop } = recipe;
+    const { attention, bigrams, units = recipe.size } = recipe;
     const settings: AttentionSettings = { towers: names, size: towers[0].table.shape[1], units, attention, bigrams };
-    const parameters = initialParameters(
-      settings,
-      towers.map(({ table }) => table),
-      corpus.labels.length,
-      random,
-    );
+    const tables = towers.map(({ table }) => table);
+    const parameters = initialParameters(settings, tables, corpus.labels.length, random);
     const optimiser = createOptimiser(recipe.optimiser, parameters);
     const dropout = createDropout(random, recipe.dropout);
 
@@ -86,13 +84,8 @@ export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promi
 
     function step(labelled: Item[], rate: number): Promise<number> {
       const extra = pairs.length ? Math.round(recipe.unlabelledPairs * labelled.length) : 0;
-      const items = [...labelled, ...Array.from({ length: extra }, () => pairs[randomInt(random, pairs.length)])].map(
-        (item) => {
-          const cut = crop && randomCrop(random, crop);
-          return { ...item, documents: item.documents.map((document) => (document && cut ? cut(document) : document)) };
-        },
-      );
-      const batch = makeBatch(items, names);
+      const drawn = Array.from({ length: extra }, () => pairs[randomInt(random, pairs.length)]);
+      const batch = makeBatch([...labelled, ...drawn].map(cropped), names);
       return optimiser.step(rate, batch.used, (tensors) => batchLoss(tensors, batch, recipe, dropout));
     }
 
@@ -107,13 +100,10 @@ export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promi
     const training = { stage, items, parameters, state: { optimiser, dropout }, step };
     await runEpochs(run, recipe, { ...training, validate: held.length ? validate : undefined });
 
-    const tensors = { ...base?.tensors, ...storeParameters(parameters) };
+    const tensors = { ...base?.tensors, ...storeWeights(parameters, INT8_KERNELS) };
     for (const { lang, keys } of towers) tensors[`${lang}.keys`] = { dtype: "I32", shape: [keys.length], data: keys };
     async function floatLogits(texts: Side[]): Promise<number[][]> {
-      const asked = toItems(
-        texts.map((side) => unlabelled([side])),
-        towers,
-      );
+      const asked = texts.flatMap((side) => toItems([unlabelled([side])], towers));
       const answers = new Map((await answerAll(parameters, names, asked)).map(({ item, logits }) => [item, logits]));
       return asked.map((item) => answers.get(item) ?? corpus.labels.map(() => 0));
     }
@@ -133,13 +123,11 @@ function checkRecipe({ towers = [], unlabelledPairs }: AttentionRecipe, { corpus
     throw new InputError("model.unlabelledPairs needs data.parallel");
 }
 
+type Answer = { head: string; item: Item; logits: number[] };
+
 /** The float model's answer from every head that can read each item. */
-async function answerAll(
-  parameters: Parameters,
-  towers: string[],
-  items: Item[],
-): Promise<{ head: string; item: Item; logits: number[] }[]> {
-  const answers: Awaited<ReturnType<typeof answerAll>> = [];
+async function answerAll(parameters: Parameters, towers: string[], items: Item[]): Promise<Answer[]> {
+  const answers: Answer[] = [];
   for (let start = 0; start < items.length; start += SCORING_BATCH) {
     const batch = makeBatch(items.slice(start, start + SCORING_BATCH), towers);
     let heads: ReturnType<typeof batchLogits> = [];
@@ -148,10 +136,8 @@ async function answerAll(
       return heads.map(({ logits }) => logits);
     });
     for (const [h, { head, items: own, logits }] of heads.entries()) {
-      const labels = logits.shape[1];
-      answers.push(
-        ...own.map((item, i) => ({ head, item, logits: [...values[h].subarray(i * labels, (i + 1) * labels)] })),
-      );
+      const rows = tf.util.toNestedArray(logits.shape, values[h]) as number[][];
+      answers.push(...own.map((item, i) => ({ head, item, logits: rows[i] })));
     }
   }
   return answers;

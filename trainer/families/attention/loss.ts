@@ -12,9 +12,10 @@ import { stopGradient } from "../../backends/common/gradients.ts";
 import { compactRows, type Tensors, type UsedRows } from "../../backends/common/parameters.ts";
 import type { Example } from "../../corpus/examples.ts";
 import { crossEntropy } from "../../fitting/losses.ts";
+import { denseOf } from "../../fitting/weights.ts";
 import { type Document, joinDocuments } from "./input.ts";
 import type { AttentionRecipe } from "./recipe.ts";
-import { denseOf, towerOf } from "./weights.ts";
+import { towerOf } from "./weights.ts";
 
 /** An example with one document for each tower that reads it. An unlabelled pair has a weight of 0. */
 export interface Item extends Pick<Example, "target" | "weight"> {
@@ -53,12 +54,8 @@ function vectorsOf(tensors: Tensors, { towers }: Batch, dropout?: Dropout): tf.T
 }
 
 function pairVectors({ towers, pairs }: Batch, vectors: tf.Tensor2D[]): tf.Tensor2D[] {
-  return towers.map(({ items }, i) =>
-    gatherRows(
-      vectors[i],
-      Int32Array.from(pairs, (pair) => items.indexOf(pair)),
-    ),
-  );
+  const places = towers.map(({ items }) => Int32Array.from(pairs, (pair) => items.indexOf(pair)));
+  return places.map((rows, i) => gatherRows(vectors[i], rows));
 }
 
 /** The paper's L = L1 + α·L2 (section 4.3), plus the cross-entropy of each tower's own head, for the mean example. */
@@ -80,18 +77,10 @@ export function batchLoss(tensors: Tensors, batch: Batch, recipe: AttentionRecip
 /** Each head's logits, and the items that they are for. */
 export function batchLogits(tensors: Tensors, batch: Batch): { head: string; items: Item[]; logits: tf.Tensor2D }[] {
   const vectors = vectorsOf(tensors, batch);
-  const own = batch.towers.map(({ lang, items }, i) => ({
-    head: lang,
-    items,
-    logits: headLogits(denseOf(tensors, `${lang}.head`), [vectors[i]]),
-  }));
-  if (batch.pairs.length === 0) return own;
-  return [
-    ...own,
-    {
-      head: JOINT_HEAD,
-      items: batch.pairs,
-      logits: headLogits(denseOf(tensors, JOINT_HEAD), pairVectors(batch, vectors)),
-    },
-  ];
+  const heads = batch.towers.map(({ lang, items }, i) => {
+    return { head: lang, items, logits: headLogits(denseOf(tensors, `${lang}.head`), [vectors[i]]) };
+  });
+  if (batch.pairs.length === 0) return heads;
+  const logits = headLogits(denseOf(tensors, JOINT_HEAD), pairVectors(batch, vectors));
+  return [...heads, { head: JOINT_HEAD, items: batch.pairs, logits }];
 }

@@ -3,13 +3,10 @@
 import type { Random } from "@sentiglot/shared/core/random";
 import type { Scorer, Tower } from "@sentiglot/shared/families/attention/forward";
 import { type AttentionSettings, hasAttention, JOINT_HEAD } from "@sentiglot/shared/families/attention/network";
-import type { DenseWeights } from "@sentiglot/shared/kernels/dense/reference";
 import type { LstmWeights } from "@sentiglot/shared/kernels/lstm-sequence/reference";
-import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
-import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type * as tf from "@tensorflow/tfjs-core";
-import type { Tensors } from "../../backends/common/parameters.ts";
-import { glorot, type Parameter, type Parameters, transposed, zeros } from "../../backends/common/parameters.ts";
+import { glorot, type Parameter, type Parameters, type Tensors, zeros } from "../../backends/common/parameters.ts";
+import { denseOf } from "../../fitting/weights.ts";
 
 /** `tables` holds each tower's first word vectors, which are copied. */
 export function initialParameters(
@@ -44,10 +41,6 @@ export function initialParameters(
   return parameters;
 }
 
-export function denseOf(tensors: Tensors, name: string): DenseWeights {
-  return { kernel: tensors[`${name}.kernel`], bias: tensors[`${name}.bias`] };
-}
-
 export function towerOf(tensors: Tensors, lang: string): Tower {
   const lstm = (name: string): LstmWeights => ({
     input: tensors[`${name}.input`],
@@ -65,15 +58,5 @@ export function towerOf(tensors: Tensors, lang: string): Tower {
   };
 }
 
-/** Tables and the towers' matrices become int8. Biases and heads, which are tiny, stay float. */
-export function storeParameters(parameters: Parameters): StoredTensors {
-  const tensors: StoredTensors = {};
-  for (const [name, parameter] of Object.entries(parameters)) {
-    const isMatrix = /\.(input|recurrent|word\.kernel|sentence\.kernel)$/.test(name);
-    const { values, shape } = isMatrix ? transposed(parameter) : parameter;
-    if (isMatrix || name.endsWith(".table"))
-      Object.assign(tensors, storeInt8(name, quantise(values, shape[0], shape[1])));
-    else tensors[name] = { dtype: "F32", shape, data: values };
-  }
-  return tensors;
-}
+/** The towers' matrices. Biases and heads stay float. */
+export const INT8_KERNELS = /\.(input|recurrent|word\.kernel|sentence\.kernel)$/;

@@ -2,10 +2,10 @@
 
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
 import type { Bags } from "@sentiglot/shared/kernels/bag-of-rows/reference";
-import type { UsedRows } from "../../backends/common/parameters.ts";
-import { compactRows } from "../../backends/common/parameters.ts";
+import { compactRows, joinIds, type UsedRows } from "../../backends/common/parameters.ts";
 import { type Example, inLanguages, languagesOf } from "../../corpus/examples.ts";
-import { corrupt, joinArrays, joinBags, type Language, type Pair } from "./input.ts";
+import { groupBy } from "../../data/group-by.ts";
+import { corrupt, joinBags, type Language, type Pair } from "./input.ts";
 import type { AutoencoderRecipe } from "./recipe.ts";
 
 export type Languages = Record<string, Language>;
@@ -49,9 +49,8 @@ export function makeBatch(
   random: Random,
 ): Batch {
   const decodes = recipe.reconstruction > 0 || recipe.crossReconstruction > 0;
-  const nameOf = ([source, target]: Pair): string => `${source.lang} ${target.lang}`;
-  const groups = [...new Set(pairs.map(nameOf))].map((name): Batch["pairs"][number] => {
-    const own = pairs.filter((pair) => nameOf(pair) === name);
+  const byLanguages = groupBy(pairs, ([source, target]) => `${source.lang} ${target.lang}`);
+  const groups = [...byLanguages.values()].map((own): Batch["pairs"][number] => {
     const side = (i: number): PairSide => {
       const { lang } = own[0][i];
       const clean = joinBags(own.map((pair) => languages[lang].whole(pair[i])));
@@ -80,7 +79,7 @@ export function makeBatch(
 
 /** Returns the distinct rows of the bags and of `others`, and points the bags into that list. */
 export function renumber(bags: Bags[], others: Int32Array): Int32Array {
-  const { rows, ids } = compactRows(joinArrays([...bags.map((bag) => bag.rows), others]));
+  const { rows, ids } = compactRows(joinIds([...bags.map((bag) => bag.rows), others]));
   let offset = 0;
   for (const bag of bags) {
     bag.rows = ids.subarray(offset, offset + bag.rows.length);

@@ -8,6 +8,7 @@ import { toTensors } from "../../backends/common/gradients.ts";
 import { type Parameters, zeros } from "../../backends/common/parameters.ts";
 import { type Example, languagesOf, type Side } from "../../corpus/examples.ts";
 import { fitLinear } from "../../fitting/linear.ts";
+import { addScaled, dot } from "../../fitting/vectors.ts";
 import { type Languages, renumber } from "./batches.ts";
 import { joinBags } from "./input.ts";
 import { encoderOf } from "./weights.ts";
@@ -40,12 +41,6 @@ export function meanOf(codes: Float32Array[]): Float32Array {
   return codes[0].map((_, i) => codes.reduce((sum, code) => sum + code[i], 0) / codes.length);
 }
 
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
 /** Fits each label against the rest, on one centred code an example. Of two labels, the first keeps a logit of 0. */
 export function fitHead(codes: Float32Array[], examples: Example[], cost: number, random: Random): Parameters {
   const [size, labels] = [codes[0].length, examples[0].target.length];
@@ -58,10 +53,7 @@ export function fitHead(codes: Float32Array[], examples: Example[], cost: number
     bias.values[label] = fitLinear({
       features: {
         dot: (example) => dot(weights, codes[example]),
-        add(example, amount) {
-          const [code, scaled] = [codes[example], amount / meanSquare];
-          for (let i = 0; i < size; i++) weights[i] += scaled * code[i];
-        },
+        add: (example, amount) => addScaled(weights, amount / meanSquare, codes[example]),
         squaredLength: (example) => squares[example] / meanSquare,
       },
       targets: examples.map(({ target }) => target[label]),

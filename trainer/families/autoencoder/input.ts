@@ -7,6 +7,7 @@ import type { Bags } from "@sentiglot/shared/kernels/bag-of-rows/reference";
 import { kindAt, PUNCTUATION } from "@sentiglot/shared/text/characters";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 import { indexVocabulary } from "@sentiglot/shared/text/vocabulary";
+import { joinIds } from "../../backends/common/parameters.ts";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { cachedBySide, type Side } from "../../corpus/examples.ts";
 import { commonKeys } from "../../fitting/vocabulary.ts";
@@ -50,10 +51,8 @@ function keyReader(bigrams: Bigrams): (side: Side) => { keys: Int32Array; senten
 /** `sides` are the texts, all in one language, that its vocabulary comes from. */
 export function buildLanguage(sides: Side[], { bigrams, bag, minCount, vocabulary }: AutoencoderRecipe): Language {
   const read = keyReader(bigrams);
-  const keys = commonKeys(
-    sides.map((side) => read(side).keys),
-    { minCount, maxSize: vocabulary },
-  );
+  const allKeys = sides.map((side) => read(side).keys);
+  const keys = commonKeys(allKeys, { minCount, maxSize: vocabulary });
   const lookUp = indexVocabulary(keys);
   const [whole, bags] = (["text", bag] as const).map((unit) => {
     const fill = bagFiller(keys.length, unit);
@@ -62,18 +61,8 @@ export function buildLanguage(sides: Side[], { bigrams, bag, minCount, vocabular
   return { keys, whole, bags };
 }
 
-export function joinArrays(parts: Int32Array[]): Int32Array {
-  const joined = new Int32Array(parts.reduce((size, part) => size + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part, offset);
-    offset += part.length;
-  }
-  return joined;
-}
-
 export function joinBags(texts: TextBags[]): Bags {
-  return { rows: joinArrays(texts.map(({ rows }) => rows)), lengths: joinArrays(texts.map(({ lengths }) => lengths)) };
+  return { rows: joinIds(texts.map(({ rows }) => rows)), lengths: joinIds(texts.map(({ lengths }) => lengths)) };
 }
 
 /** Masking noise. The words that are left count for more, so that a clean bag sums to the same on average. */

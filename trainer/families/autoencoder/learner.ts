@@ -1,14 +1,15 @@
 // Trains the autoencoder family: the encoders once, on translation pairs, and then an SVM for each set of examples.
+
 import { InputError } from "@sentiglot/shared/core/errors";
 import { randomInt } from "@sentiglot/shared/core/random";
 import { loadHead } from "@sentiglot/shared/families/network/head";
 import { WORDS } from "@sentiglot/shared/text/tokenizers";
+import type { Loss } from "../../backends/common/gradients.ts";
 import { createOptimiser } from "../../backends/common/optimiser.ts";
 import { copyParameters, type Parameters, zeros } from "../../backends/common/parameters.ts";
-import type { Resumable } from "../../backends/common/resumable.ts";
 import { trainingSides } from "../../corpus/corpus.ts";
 import { type Example, languagesOf, NO_LANGUAGE, type Side, singleSides } from "../../corpus/examples.ts";
-import { runEpochs } from "../../fitting/epochs.ts";
+import { runEpochs, type Training } from "../../fitting/epochs.ts";
 import { lbfgsOver } from "../../fitting/lbfgs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
 import { type BatchParts, type Languages, makeBatch } from "./batches.ts";
@@ -21,13 +22,8 @@ import { initialParameters, storeParameters } from "./weights.ts";
 /** Another language in the same script shares names, numbers and short words, so the bar is above a half. */
 const MIN_COVERAGE = 0.6;
 const LBFGS_HISTORY = 8;
-/** `runEpochs` needs an optimiser only for its usual rate, which L-BFGS ignores. */
-const ALL_EPOCHS = { optimiser: "adam", patience: 0 } as const;
 
-interface Updater {
-  state: { optimiser: Resumable };
-  update(parts: BatchParts, rate: number): Promise<number>;
-}
+type Passes = Pick<AutoencoderRecipe, "optimiser" | "batch" | "epochs" | "rate" | "schedule">;
 
 export function autoencoderLearner(recipe: AutoencoderRecipe, run: Run): Learner {
   const { corpus, random } = run;
@@ -39,23 +35,22 @@ export function autoencoderLearner(recipe: AutoencoderRecipe, run: Run): Learner
   const languages: Languages = {};
   let pretrained: Parameters | undefined;
 
-  function byAdam(parameters: Parameters): Updater {
-    const optimiser = createOptimiser("adam", parameters);
-    const update: Updater["update"] = (parts, rate) => {
-      const batch = makeBatch(parts, languages, recipe, random);
-      return optimiser.step(rate, batch.used, (tensors) => batchLoss(tensors, batch, recipe));
-    };
-    return { state: { optimiser }, update };
-  }
-
-  /** A batch is corrupted once, since a line search needs the loss to stand still. */
-  function byLbfgs(parameters: Parameters): Updater {
-    const optimiser = lbfgsOver(parameters, LBFGS_HISTORY);
-    const update: Updater["update"] = (parts) => {
-      const batch = makeBatch({ ...parts, wholeTables: true }, languages, recipe, random);
-      return optimiser.minimise((tensors) => batchLoss(tensors, batch, recipe), recipe.iterations);
-    };
-    return { state: { optimiser }, update };
+  /** Runs every epoch. `partsOf` gives what a batch of `items` holds. */
+  function descend<Item>(
+    { optimiser: name, ...passes }: Passes,
+    training: Pick<Training<Item>, "stage" | "items" | "parameters">,
+    partsOf: (items: Item[]) => BatchParts,
+  ): Promise<void> {
+    const { parameters } = training;
+    const optimiser = name === "adam" ? createOptimiser(name, parameters) : lbfgsOver(parameters, LBFGS_HISTORY);
+    function step(items: Item[], rate: number): Promise<number> {
+      // A batch is corrupted once, since a line search needs the loss to stand still.
+      const batch = makeBatch({ ...partsOf(items), wholeTables: name === "lbfgs" }, languages, recipe, random);
+      const loss: Loss = (tensors) => batchLoss(tensors, batch, recipe);
+      return "step" in optimiser ? optimiser.step(rate, batch.used, loss) : optimiser.minimise(loss, recipe.iterations);
+    }
+    // `runEpochs` needs an optimiser only for its usual rate, which L-BFGS ignores.
+    return runEpochs(run, { ...passes, optimiser: "adam", patience: 0 }, { ...training, state: { optimiser }, step });
   }
 
   async function pretrain(): Promise<Parameters> {
@@ -67,9 +62,7 @@ export function autoencoderLearner(recipe: AutoencoderRecipe, run: Run): Learner
         throw new InputError(`model.minCount: no word in "${lang}" occurs ${recipe.minCount} times`);
     }
     const parameters = initialParameters(recipe.layers, languages, pairs, random);
-    const { state, update } = recipe.optimiser === "adam" ? byAdam(parameters) : byLbfgs(parameters);
-    const step = (batch: Pair[], rate: number): Promise<number> => update({ pairs: batch }, rate);
-    await runEpochs(run, { ...recipe, ...ALL_EPOCHS }, { stage: "autoencoder", items: pairs, parameters, state, step });
+    await descend(recipe, { stage: "autoencoder", items: pairs, parameters }, (batch) => ({ pairs: batch }));
     return parameters;
   }
 
@@ -78,11 +71,9 @@ export function autoencoderLearner(recipe: AutoencoderRecipe, run: Run): Learner
     const labels = corpus.labels.length;
     const head = { "head.kernel": zeros(recipe.layers[2], labels), "head.bias": zeros(labels) };
     const parameters = { ...copyParameters(start), ...head };
-    const { state, update } = byAdam(parameters);
     const draw = (): Pair => pairs[randomInt(random, pairs.length)];
-    const step = (examples: Example[], rate: number): Promise<number> =>
-      update({ pairs: Array.from({ length: tuning.pairs }, draw), examples }, rate);
-    await runEpochs(run, { ...tuning, ...ALL_EPOCHS }, { stage, items, parameters, state, step });
+    const withPairs = (examples: Example[]) => ({ pairs: Array.from({ length: tuning.pairs }, draw), examples });
+    await descend({ ...tuning, optimiser: "adam" }, { stage, items, parameters }, withPairs);
     return parameters;
   }
 

@@ -7,11 +7,13 @@ import {
   reconstructionLoss,
   weightDecayLoss,
 } from "@sentiglot/shared/families/autoencoder/forward";
+import type { Bags } from "@sentiglot/shared/kernels/bag-of-rows/reference";
 import { dense } from "@sentiglot/shared/kernels/dense/op";
 import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient } from "../../backends/common/gradients.ts";
 import type { Tensors } from "../../backends/common/parameters.ts";
 import { crossEntropy } from "../../fitting/losses.ts";
+import { denseOf } from "../../fitting/weights.ts";
 import type { Batch, PairSide } from "./batches.ts";
 import type { AutoencoderRecipe } from "./recipe.ts";
 import { decoderOf, encoderOf } from "./weights.ts";
@@ -25,13 +27,9 @@ export function batchLoss(tensors: Tensors, { pairs, texts, used }: Batch, recip
   function add(weight: number, loss: () => tf.Scalar): void {
     if (weight > 0) terms.push(tf.mul(weight, loss()));
   }
-  const logitsOf = (code: tf.Tensor2D): tf.Tensor2D =>
-    dense(code, { kernel: tensors["head.kernel"], bias: tensors["head.bias"] });
+  const logitsOf = (code: tf.Tensor2D): tf.Tensor2D => dense(code, denseOf(tensors, "head"));
   const reconstruct = ({ lang, clean }: PairSide, code: tf.Tensor2D): tf.Scalar =>
-    reconstructionLoss(
-      decode(encoderOf(tensors, lang), decoderOf(tensors, lang, used), code),
-      clean as PairSide["noisy"],
-    );
+    reconstructionLoss(decode(encoderOf(tensors, lang), decoderOf(tensors, lang, used), code), clean as Bags);
 
   const perPair = 1 / pairs.reduce((count, [{ noisy }]) => count + noisy.lengths.length, 0);
   const agreement = (texts.length > 0 && recipe.tuning?.agreement) || 0;

@@ -4,11 +4,17 @@ import type { Random } from "@sentiglot/shared/core/random";
 import type { DecoderBiases, Encoder } from "@sentiglot/shared/families/autoencoder/forward";
 import type { AutoencoderSettings } from "@sentiglot/shared/families/autoencoder/network";
 import { gatherRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
-import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Tensors, UsedRows } from "../../backends/common/parameters.ts";
-import { glorot, type Parameter, type Parameters, transposed, zeros } from "../../backends/common/parameters.ts";
+import {
+  glorot,
+  type Parameter,
+  type Parameters,
+  type Tensors,
+  type UsedRows,
+  zeros,
+} from "../../backends/common/parameters.ts";
+import { denseOf, storeWeights } from "../../fitting/weights.ts";
 import type { Languages } from "./batches.ts";
 import type { Pair } from "./input.ts";
 
@@ -19,10 +25,8 @@ import type { Pair } from "./input.ts";
 function wordLogOdds(languages: Languages, pairs: Pair[]): Parameter {
   const counts = new Float32Array(Math.max(...Object.values(languages).map(({ keys }) => keys.length)));
   for (const side of pairs.flat()) for (const row of languages[side.lang].whole(side).rows) counts[row]++;
-  return {
-    values: counts.map((count) => Math.log((count + 1) / (2 * pairs.length - count + 1))),
-    shape: [counts.length, 1],
-  };
+  const values = counts.map((count) => Math.log((count + 1) / (2 * pairs.length - count + 1)));
+  return { values, shape: [counts.length, 1] };
 }
 
 export function initialParameters(
@@ -54,7 +58,7 @@ export function encoderOf(tensors: Tensors, lang: string): Encoder {
     table: tensors[`${lang}.table`] as tf.Tensor2D,
     firstBias: tensors["first.bias"],
     second: { kernel: tensors[`${lang}.second`], bias: tensors["second.bias"] },
-    bilingual: { kernel: tensors["bilingual.kernel"], bias: tensors["bilingual.bias"] },
+    bilingual: denseOf(tensors, "bilingual"),
   };
 }
 
@@ -67,14 +71,6 @@ export function decoderOf(tensors: Tensors, lang: string, used: UsedRows): Decod
 
 /** Matrices become int8. Biases, centres and the head, which are tiny, stay float. Serving needs no decoder. */
 export function storeParameters(parameters: Parameters): StoredTensors {
-  const tensors: StoredTensors = {};
-  for (const [name, parameter] of Object.entries(parameters)) {
-    if (name.startsWith("decoder.")) continue;
-    const isKernel = name.endsWith(".second") || name === "bilingual.kernel";
-    const { values, shape } = isKernel ? transposed(parameter) : parameter;
-    if (isKernel || name.endsWith(".table"))
-      Object.assign(tensors, storeInt8(name, quantise(values, shape[0], shape[1])));
-    else tensors[name] = { dtype: "F32", shape, data: values };
-  }
-  return tensors;
+  const served = Object.entries(parameters).filter(([name]) => !name.startsWith("decoder."));
+  return storeWeights(Object.fromEntries(served), /\.second$|^bilingual\.kernel$/);
 }

@@ -1,6 +1,7 @@
 import type { LexiconKind } from "@sentiglot/shared/families/convolution/lexicons";
 import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+import { pickRows } from "../../backends/common/parameters.ts";
 
 /** Half of what the base leaves of the size that the edge loads, since a model may have both kinds. */
 const MAX_BYTES = 3_000_000;
@@ -20,19 +21,13 @@ export function storeLexicon(
   labels: number,
   maxBytes = MAX_BYTES,
 ): StoredTensors {
-  const rowOf = (row: number): Float32Array => logits.subarray(row * labels, (row + 1) * labels);
-  const sizes = Array.from(
-    { length: logits.length / labels },
-    (_, row) => Math.hypot(...rowOf(row)) * (worth?.[row] ?? 1),
-  );
+  const table = { values: logits, shape: [logits.length / labels, labels] };
+  const sizeOf = (row: number): number => Math.hypot(...logits.subarray(row * labels, (row + 1) * labels));
+  const sizes = Array.from({ length: table.shape[0] }, (_, row) => sizeOf(row) * (worth?.[row] ?? 1));
   const ranked = [...sizes.keys()].filter((row) => sizes[row] > 1e-3).sort((a, b) => sizes[b] - sizes[a]);
   const rows = Int32Array.from(ranked.slice(0, maxBytes / (labels + 8))).sort();
-  const kept = new Float32Array(rows.length * labels);
-  rows.forEach((row, i) => {
-    kept.set(rowOf(row), i * labels);
-  });
   return {
     [kind.keys]: { dtype: "I32", shape: [rows.length], data: keys ? rows.map((row) => keys[row]) : rows },
-    ...storeInt8(kind.logits, quantise(kept, rows.length, labels)),
+    ...storeInt8(kind.logits, quantise(pickRows(table, rows).values, rows.length, labels)),
   };
 }

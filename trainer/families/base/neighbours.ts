@@ -1,7 +1,9 @@
 // A piece's nearest neighbours in a multilingual table are its translations, its other forms and its synonyms.
+
 import { setImmediate } from "node:timers/promises";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Parameter } from "../../backends/common/parameters.ts";
+import { commonKeys } from "../../fitting/vocabulary.ts";
 import type { Progress } from "../../host/progress.ts";
 
 export interface Neighbours {
@@ -32,37 +34,13 @@ function unitRows({ values, shape: [rows, stride] }: Parameter, columns: number)
   return unit;
 }
 
-/** Adds those of the rows from `firstId` on that are near enough. The list stays sorted, and no longer than `count`. */
-function collect(
-  found: Neighbours,
-  piece: number,
-  row: Float32Array,
-  firstId: number,
-  options: NeighbourOptions,
-): void {
-  const { ids, cosines } = found;
-  const { count, minCosine } = options;
-  let floor = cosines.length < count ? minCosine : cosines[count - 1];
-  for (let i = 0; i < row.length; i++) {
-    if (row[i] <= floor || firstId + i === piece || firstId + i === 0) continue;
-    let place = Math.min(ids.length, count - 1);
-    for (; place > 0 && cosines[place - 1] < row[i]; place--) {
-      ids[place] = ids[place - 1];
-      cosines[place] = cosines[place - 1];
-    }
-    ids[place] = firstId + i;
-    cosines[place] = row[i];
-    if (cosines.length === count) floor = cosines[count - 1];
-  }
-}
-
 /** An exact search, in blocks that fit the processor's cache. */
 export async function findNeighbours(
   table: Parameter,
   pieces: number[],
   options: NeighbourOptions,
 ): Promise<Map<number, Neighbours>> {
-  const { progress } = options;
+  const { count, minCosine, progress } = options;
   const rows = table.shape[0];
   const columns = Math.min(options.columns ?? Infinity, table.shape[1]);
   const unit = unitRows(table, columns);
@@ -73,6 +51,24 @@ export async function findNeighbours(
   }
 
   const found = new Map<number, Neighbours>(pieces.map((piece) => [piece, { ids: [], cosines: [] }]));
+
+  /** Adds those of the rows from `firstId` on that are near enough. The list stays sorted, and no longer than `count`. */
+  function collect(piece: number, row: Float32Array, firstId: number): void {
+    const { ids, cosines } = found.get(piece) as Neighbours;
+    let floor = cosines.length < count ? minCosine : cosines[count - 1];
+    for (let i = 0; i < row.length; i++) {
+      if (row[i] <= floor || firstId + i === piece || firstId + i === 0) continue;
+      let place = Math.min(ids.length, count - 1);
+      for (; place > 0 && cosines[place - 1] < row[i]; place--) {
+        ids[place] = ids[place - 1];
+        cosines[place] = cosines[place - 1];
+      }
+      ids[place] = firstId + i;
+      cosines[place] = row[i];
+      if (cosines.length === count) floor = cosines[count - 1];
+    }
+  }
+
   const task = progress.task("Finding each word in the other languages", pieces.length);
   for (let start = 0; start < pieces.length; start += QUERIES_AT_ONCE) {
     const asked = pieces.slice(start, start + QUERIES_AT_ONCE);
@@ -82,10 +78,8 @@ export async function findNeighbours(
       const cosines = await product.data<"float32">();
       const width = cosines.length / asked.length;
       product.dispose();
-      asked.forEach((piece, query) => {
-        const row = cosines.subarray(query * width, (query + 1) * width);
-        collect(found.get(piece) as Neighbours, piece, row, index * ROWS_AT_ONCE, options);
-      });
+      for (let query = 0; query < asked.length; query++)
+        collect(asked[query], cosines.subarray(query * width, (query + 1) * width), index * ROWS_AT_ONCE);
     }
     queries.dispose();
     task.advance(asked.length);
@@ -97,12 +91,7 @@ export async function findNeighbours(
 }
 
 /** The pieces that the most of these texts hold, commonest first. */
-export function commonestPieces(texts: Int32Array[], limit: number, minTexts = 1): number[] {
-  const counts = new Map<number, number>();
-  for (const ids of texts) for (const id of new Set(ids)) counts.set(id, (counts.get(id) ?? 0) + 1);
-  return [...counts]
-    .filter(([id, count]) => id !== 0 && count >= minTexts)
-    .sort(([a, m], [b, n]) => n - m || a - b)
-    .slice(0, limit)
-    .map(([id]) => id);
+export function commonestPieces(texts: Int32Array[], maxSize: number): number[] {
+  const distinct = texts.map((ids) => Int32Array.from(new Set(ids)).filter((id) => id !== 0));
+  return [...commonKeys(distinct, { minCount: 1, maxSize })];
 }

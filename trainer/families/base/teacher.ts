@@ -6,7 +6,7 @@ import { takeTensor } from "@sentiglot/shared/tensors/tensors";
 import { normalise } from "@sentiglot/shared/text/normalise";
 import { byPieceId, MAX_PIECE_LENGTH, storePieces } from "@sentiglot/shared/text/piece-trie";
 import { SUBWORDS } from "@sentiglot/shared/text/tokenizers";
-import { zeros } from "../../backends/common/parameters.ts";
+import { pickRows } from "../../backends/common/parameters.ts";
 import { systemCause } from "../../data/messages.ts";
 import type { Embeddings } from "./bundled.ts";
 
@@ -27,10 +27,8 @@ export async function readTeacher(path: string): Promise<Embeddings> {
     .map((text, row) => ({ text, row, cost: Math.min(255, Math.max(1, Math.round(-10 * scores[row]))) }))
     .filter(({ text }) => canOccur(text))
     .sort(byPieceId);
-  const width = features.shape[1];
-  const table = zeros(pieces.length + 1, width);
-  pieces.forEach(({ row }, i) => {
-    table.values.set(features.data.subarray(row * width, (row + 1) * width), (i + 1) * width);
-  });
+  // Row 0 is for unknown characters, and is zero.
+  const rows = Int32Array.from([texts.length, ...pieces.map(({ row }) => row)]);
+  const table = pickRows({ values: features.data, shape: features.shape }, rows);
   return { tokenizer: SUBWORDS, tensors: storePieces(pieces), table };
 }

@@ -1,5 +1,4 @@
 // What a later `train` needs to know of a model's data, once that data is gone. Serving reads none of it.
-import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { secondMoment, withEncoder } from "./vectors.ts";
 
@@ -21,7 +20,7 @@ export function storeSquare(name: string, data: Float32Array): StoredTensors {
 
 /** Both are second moments over thousands of texts, and hold no text. */
 export function measureTransfer(
-  model: { settings: unknown; tensors: ModelFile["tensors"] },
+  model: { settings: unknown; tensors: StoredTensors },
   drawText: () => { ids: Int32Array },
   drawPair?: (parts: number) => { source: Int32Array; translation: Int32Array },
 ): Promise<StoredTensors> {

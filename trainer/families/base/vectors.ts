@@ -22,15 +22,15 @@ export async function withEncoder<Result>(
   }
 }
 
-/** The weighted mean of each vector's outer product with itself: [width, width] */
-export function secondMoment(vectors: ArrayLike<number>[], weights?: number[]): Float32Array {
+/** The mean of each vector's outer product with itself: [width, width] */
+export function secondMoment(vectors: ArrayLike<number>[]): Float32Array {
   const width = vectors[0].length;
   const sums = new Float64Array(width * width);
-  vectors.forEach((vector, n) => {
+  for (const vector of vectors) {
     for (let i = 0; i < width; i++) {
-      const factor = (vector[i] * (weights?.[n] ?? 1)) / vectors.length;
+      const factor = vector[i] / vectors.length;
       for (let j = 0; j < width; j++) sums[i * width + j] += factor * vector[j];
     }
-  });
+  }
   return Float32Array.from(sums);
 }

@@ -1,6 +1,9 @@
 // What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
+
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
+import { joinIds } from "../../backends/common/parameters.ts";
 import { argMax } from "../../corpus/examples.ts";
+import { groupBy } from "../../data/group-by.ts";
 import type { Neighbours } from "../base/neighbours.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
 
@@ -23,25 +26,6 @@ const JOINED_SHARE = 0.25;
 
 /** Languages with more pairs are drawn more often, but only by this power of their number. */
 const SIZE_EXPONENT = 0.6;
-
-export function joinIds(texts: Int32Array[]): Int32Array {
-  const joined = new Int32Array(texts.reduce((total, { length }) => total + length, 0));
-  texts.reduce((start, ids) => {
-    joined.set(ids, start);
-    return start + ids.length;
-  }, 0);
-  return joined;
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(item);
-  }
-  return groups;
-}
 
 function drawer<Item>(items: Item[], weightOf: (item: Item) => number, random: Random): () => Item {
   const totals = new Float64Array(items.length);

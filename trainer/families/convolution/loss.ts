@@ -4,10 +4,10 @@ import { bagOfRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
 import { dense } from "@sentiglot/shared/kernels/dense/op";
 import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient, toTensors } from "../../backends/common/gradients.ts";
-import { compactRows, type Parameter, type Tensors } from "../../backends/common/parameters.ts";
+import { compactRows, joinIds, type Parameter, type Tensors } from "../../backends/common/parameters.ts";
 import { crossEntropy } from "../../fitting/losses.ts";
-import { denseOf } from "../attention/weights.ts";
-import { joinIds, type LabelledText, type Pair } from "./batches.ts";
+import { denseOf } from "../../fitting/weights.ts";
+import type { LabelledText, Pair } from "./batches.ts";
 import { encoderOf, pieceVectors } from "./weights.ts";
 
 const LABEL_SMOOTHING = 0.03;

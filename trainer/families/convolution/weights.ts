@@ -11,9 +11,15 @@ import { type ConvolutionSettings, takeEncoder } from "@sentiglot/shared/familie
 import { dequantise, quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Tensors } from "../../backends/common/parameters.ts";
-import { glorot, type Parameter, type Parameters, transposed, zeros } from "../../backends/common/parameters.ts";
-import { denseOf } from "../attention/weights.ts";
+import {
+  glorot,
+  type Parameter,
+  type Parameters,
+  type Tensors,
+  transposed,
+  zeros,
+} from "../../backends/common/parameters.ts";
+import { denseOf, storeWeights } from "../../fitting/weights.ts";
 
 /** Under Adam, scaling a parameter scales its rate. A residual is seldom in a batch, so it takes longer steps. */
 const RESIDUAL_SCALE = 2;
@@ -96,11 +102,7 @@ export async function storeParameters(features: Parameter, parameters: Parameter
   const [pieces, size] = residual.shape;
   const [units, labels] = head.shape;
   const tensors = storeInt8("table", quantise(await wholeTable(features, parameters), pieces, size));
-  for (const [name, parameter] of Object.entries(rest)) {
-    const { values, shape } = name.endsWith(".kernel") ? transposed(parameter) : parameter;
-    if (name.endsWith(".kernel")) Object.assign(tensors, storeInt8(name, quantise(values, shape[0], shape[1])));
-    else tensors[name] = { dtype: "F32", shape, data: values };
-  }
+  Object.assign(tensors, storeWeights(rest, /\.kernel$/));
   const { values, shape } = zeros(size + units, labels);
   values.set(head.values, size * labels);
   return { ...tensors, "head.kernel": { dtype: "F32", shape, data: values } };
