@@ -25,7 +25,7 @@ export function addPromote(program: Command): void {
 async function run(name: string, version: string, options: Options): Promise<void> {
   const { store: urls, newLabels, json } = options;
   const canary = await readCanary(options.canary);
-  const { promote } = await import("@sentiglot/ops/releasing/promote");
+  const { promote } = await import("@sentiglot/ops/releasing/publish");
   const stores = await openStores(urls);
   printPublished(await promote(version, { name, store: stores, canary, newLabels }), stores, json);
 }

@@ -1,5 +1,4 @@
-import { promote } from "@sentiglot/ops/releasing/promote";
-import { publish } from "@sentiglot/ops/releasing/publish";
+import { promote, publish } from "@sentiglot/ops/releasing/publish";
 import { rollback } from "@sentiglot/ops/releasing/rollback";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { modelKey } from "@sentiglot/shared/store/keys";

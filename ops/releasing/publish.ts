@@ -3,13 +3,18 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
-import { type Release, readRelease } from "@sentiglot/shared/store/release";
+import { type Release, readRelease, versionSchema } from "@sentiglot/shared/store/release";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { quote } from "@sentiglot/trainer/data/messages";
 import { releaseVersion } from "./moves.ts";
 import { checkRegions, inEachStore, NOTHING_MOVED, spreadRelease } from "./regions.ts";
 import { checkSameLabels } from "./same-labels.ts";
 import { updateRelease } from "./update-release.ts";
+import { findVersion, stockVersion } from "./version-files.ts";
+
+/** Sees each record that the release is about to replace, and throws to leave it. */
+export type Guard = (current: Release | undefined) => void | Promise<void>;
 
 export interface PublishOptions {
   name: string;
@@ -23,8 +28,7 @@ export interface PublishOptions {
   newLabels?: boolean;
   /** What to call the file in messages. */
   where?: string;
-  /** Sees each record that the release is about to replace, and throws to leave it. */
-  guard?(current: Release | undefined): void | Promise<void>;
+  guard?: Guard;
 }
 
 export interface Published {
@@ -60,12 +64,22 @@ export async function publish(bytes: Uint8Array, options: PublishOptions): Promi
   return releaseStocked(stores, "publish", version, { name, canary, guard });
 }
 
+/** Releases a version that some store has already. It is checked as `publish` checks a file. */
+export async function promote(version: string, options: Omit<PublishOptions, "promote" | "where">): Promise<Published> {
+  const name = checkModelName(options.name);
+  const stores = [options.store].flat();
+  const advice = `\`sentiglot versions ${name}\` lists them`;
+  if (!versionSchema.safeParse(version).success) throw new InputError(`${quote(version)} is not a version: ${advice}`);
+  await checkRegions(stores, name);
+  const bytes = await findVersion(stores, name, version);
+  if (!bytes) throw new InputError(`no store has a whole file of version ${version} of ${name}: ${advice}`);
+  await checkServable(bytes, modelKey(name, version));
+  await inEachStore(stores, NOTHING_MOVED, (store) => stockVersion(store, name, version, stores));
+  return releaseStocked(stores, "promote", version, { ...options, guard: guardLabels(bytes, version, options) });
+}
+
 /** Adds the check of labels to the caller's guard. It is made again if another publisher replaces the stable version. */
-export function guardLabels(
-  bytes: Uint8Array,
-  version: string,
-  { name, store, newLabels, guard }: PublishOptions,
-): (current: Release | undefined) => Promise<void> {
+function guardLabels(bytes: Uint8Array, version: string, { name, store, newLabels, guard }: PublishOptions): Guard {
   const compared = new Set<string | undefined>([version]);
   return async (current) => {
     await guard?.(current);

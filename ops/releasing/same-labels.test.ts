@@ -3,8 +3,7 @@ import { readRelease } from "@sentiglot/shared/store/release";
 import { expect, test } from "vitest";
 import { tinyModel } from "../../harness/models/models.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
-import { promote } from "./promote.ts";
-import { publish } from "./publish.ts";
+import { promote, publish } from "./publish.ts";
 import { rollback } from "./rollback.ts";
 
 const name = "reviews";

@@ -18,7 +18,11 @@ export async function checkSameLabels(
   name: string,
   release: Release | undefined,
 ): Promise<void> {
-  const replaced = await replacedModel(stores, name, release);
+  // If the stable version's file is damaged, the one before it stands in, so that a release can still repair the store.
+  let replaced: Uint8Array | undefined;
+  for (const version of release ? [release.stable, ...earlierStables(release)] : [])
+    replaced ??= await findVersion(stores, name, version);
+  replaced ??= await readBundledModel(name);
   const own = `the new ${name} has the labels ${quoteAll(labels)}`;
   if (!replaced) {
     if (!release) return;
@@ -28,19 +32,6 @@ export async function checkSameLabels(
   if (old.length === labels.length && old.every((label) => labels.includes(label))) return;
   const whose = release ? "the stable one" : "the bundled one that it replaces";
   throw new InputError(`${own}, but ${whose} has ${quoteAll(old)}. ${REMEDY}`);
-}
-
-/** If the stable version's file is damaged, the one before it stands in, so that a release can still repair the store. */
-async function replacedModel(
-  stores: ObjectStore[],
-  name: string,
-  release: Release | undefined,
-): Promise<Uint8Array | undefined> {
-  for (const version of release ? [release.stable, ...earlierStables(release)] : []) {
-    const bytes = await findVersion(stores, name, version);
-    if (bytes) return bytes;
-  }
-  return readBundledModel(name);
 }
 
 export function readBundledModel(name: string): Promise<Uint8Array | undefined> {

@@ -10,12 +10,6 @@ export interface Move {
   state: Pick<Release, "stable" | "canary" | "held">;
 }
 
-export interface Update {
-  release: Release;
-  /** False if there was nothing to do. */
-  changed: boolean;
-}
-
 /** Every isolate reads the record at each refresh, so it is kept small. */
 const MAX_HISTORY = 200;
 
@@ -31,7 +25,7 @@ export async function updateRelease(
   store: ObjectStore,
   name: string,
   decide: (current: Release | undefined) => Move | Release | Promise<Move | Release>,
-): Promise<Update> {
+): Promise<{ release: Release; changed: boolean }> {
   let attempted: Release | undefined;
   return compareAndSwap(store, name, async (current, write) => {
     // A put whose reply was lost is sent again by the client, and then seems to lose the race against itself.

@@ -1,18 +1,15 @@
-import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
+import { StoreError } from "@sentiglot/shared/store/object-store";
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
-import { promote } from "../releasing/promote.ts";
+import { type Guard, promote } from "../releasing/publish.ts";
 import { checkRegions, spreadRelease } from "../releasing/regions.ts";
-import type { Settings } from "./settings.ts";
+import type { RunOptions } from "./run-plan.ts";
 
 /**
  * Finishes what earlier runs began: brings the release to stores that missed it, and promotes a canary that has stood
  * for `promoteAfter` milliseconds. Gives the version that it promoted. A store that is down stops it before any training.
  */
-export async function catchUp(
-  stores: ObjectStore[],
-  name: string,
-  { promoteAfter, newLabels }: Settings,
-): Promise<string | undefined> {
+export async function catchUp({ stores, name, settings }: RunOptions): Promise<string | undefined> {
+  const { promoteAfter, newLabels } = settings;
   await checkRegions(stores, name);
   const release = (await readRelease(stores[0], name))?.release;
   if (!release) return undefined;
@@ -25,7 +22,7 @@ export async function catchUp(
 }
 
 /** A guard that lets a person's move win over the job's. */
-export function unmovedSince(seen: Release | undefined, name: string): (current: Release | undefined) => void {
+export function unmovedSince(seen: Release | undefined, name: string): Guard {
   return (current) => {
     if (current?.generation === seen?.generation) return;
     throw new StoreError(`the release of ${name} moved meanwhile, so this run has left it alone; run it again`);

@@ -43,11 +43,7 @@ export function standingOf(version: string, release: Release | undefined): Stand
 }
 
 /** Why these inputs need no training. */
-export function standingOfInputs(
-  inputs: string,
-  origins: Origin[],
-  release: Release | undefined,
-): Standing | undefined {
+export function standingOfInputs(inputs: string, origins: Origin[], release?: Release): Standing | undefined {
   const same = origins.filter((origin) => origin.inputs === inputs);
   const standing = same.map(({ version }) => standingOf(version, release)).findLast(Boolean);
   const last = origins.at(-1);

@@ -43,13 +43,8 @@ export async function releaseCandidate(
 
   const bundled = release ? undefined : await readBundledModel(name);
   const stable = release ? await readVersion(stores, name, release.stable) : (bundled ?? from);
-  const isReleased = Boolean(release);
-  const { verdict: gate, changes } = await judge(bytes, gates, {
-    stable,
-    floor: settings.floor,
-    thresholds,
-    isReleased,
-  });
+  const standard = { stable, floor: settings.floor, thresholds, isReleased: Boolean(release) };
+  const { verdict: gate, changes } = await judge(bytes, gates, standard);
   onChanges?.(changes);
   if (gate.reasons.length > 0) return { status: "refused", version, gate };
   if (gate.source === "new split") await storeSplit(stores[0], name, gates[0].rows);

@@ -21,8 +21,7 @@ import {
   writeRows,
 } from "../../harness/rows/nightly-task.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
-import { promote } from "../releasing/promote.ts";
-import { publish } from "../releasing/publish.ts";
+import { promote, publish } from "../releasing/publish.ts";
 import { rollback } from "../releasing/rollback.ts";
 import { listVersions } from "../releasing/version-files.ts";
 import { forget } from "./forget.ts";

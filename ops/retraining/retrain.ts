@@ -53,7 +53,7 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
 async function work(record: RunRecord, options: RunOptions, jobOptions: JobOptions): Promise<void> {
   const { name, stores, settings } = options;
   const { progress } = jobOptions;
-  record.promoted = await catchUp(stores, name, settings);
+  record.promoted = await catchUp(options);
   if (record.promoted) progress.note(`The canary ${record.promoted} has stood for long enough, and is now stable.`);
 
   const plan = await planRun(options, jobOptions);

@@ -37,7 +37,7 @@ export function newRunRecord(name: string): RunRecord {
   return { format: FORMAT, name, status: "started", started: new Date().toISOString(), trained: false };
 }
 
-/** `latest.json` is the last run that ended, so a job that is killed every night shows as a missed night. */
+/** `latest.json` is the last run that ended, so a job that is killed each time shows as a missed run. */
 export async function writeRunRecord(store: ObjectStore, record: RunRecord): Promise<void> {
   const { name, started, finished } = record;
   await writeJson(store, `${runFolder(name)}${started.replaceAll(":", "")}.json`, record);

@@ -15,6 +15,7 @@ const MAX_BYTES = 2 ** 31 - 1;
 /** Lies beside the checkpoints until their run has ended. */
 const UNFINISHED = "unfinished.json";
 const unfinishedSchema = z.object({ format, inputs: z.string(), feedbackUntil: z.number() });
+type Unfinished = z.infer<typeof unfinishedSchema>;
 
 export interface SavedWorkOptions {
   name: string;
@@ -79,10 +80,7 @@ export async function trainOnce(
 }
 
 /** What a run that never ended was training on. */
-export async function findInterrupted(
-  store: ObjectStore,
-  name: string,
-): Promise<z.infer<typeof unfinishedSchema> | undefined> {
+export async function findInterrupted(store: ObjectStore, name: string): Promise<Unfinished | undefined> {
   const key = (await listKeys(store, checkpointFolder(name))).find((key) => key.endsWith(`/${UNFINISHED}`));
   if (!key) return undefined;
   return readJson(store, key, unfinishedSchema).catch((error) => {

@@ -48,13 +48,12 @@ export async function readSettings(inputs: string[], flags: RetrainFlags & Recip
   const { dataDir, set, seed } = flags;
   if (inputs.includes("-")) throw new InputError("retrain reads its rows more than once, so give it a file, not -");
   const written = isRecipe(inputs[0] ?? "") ? await readTable(inputs[0], flags) : retrainTable.parse({ data: inputs });
-  const given = Object.entries(retrainTable.shape).flatMap(([key, schema]) => {
+  const settings: Settings = { ...written, dataDir, set, ...(seed !== undefined && { seed }) };
+  for (const [key, schema] of Object.entries(retrainTable.shape)) {
     const value = flags[key as keyof RetrainFlags];
     const flag = `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    return value === undefined ? [] : [[key, parseInput(schema, value, flag)]];
-  });
-  const settings: Settings = { ...written, dataDir, set, ...(seed !== undefined && { seed }) };
-  Object.assign(settings, Object.fromEntries(given));
+    if (value !== undefined) Object.assign(settings, { [key]: parseInput(schema, value, flag) });
+  }
   if (settings.recipe && (settings.from || settings.data.length > 0)) {
     throw new InputError(`${settings.recipe}: a recipe with [data] or [model] takes neither retrain.data nor --from`);
   }

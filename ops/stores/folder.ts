@@ -41,10 +41,8 @@ export function folderStore(folder: string): ObjectStore {
   async function* list(under: string): AsyncIterable<string> {
     const entries = (await unlessMissing(readdir(join(root, under), { withFileTypes: true }))) ?? [];
     // What a killed writer left of a feedback record holds its text, which must not outlive `forget`.
-    await sweep(
-      join(root, under),
-      entries.map(({ name }) => name),
-    );
+    const names = entries.map(({ name }) => name);
+    await sweep(join(root, under), names);
     for (const entry of entries) {
       if (entry.name.startsWith(".")) continue;
       if (entry.isDirectory()) yield* list(`${under}${entry.name}/`);

@@ -29,11 +29,6 @@ const optionalText = z.string().nullish();
 const message = z.object({ content: optionalText, refusal: optionalText });
 const replySchema = z.object({ choices: z.array(z.object({ finish_reason: optionalText, message })) });
 
-export interface ChatOptions extends ServerOptions {
-  /** A server with one model needs none. */
-  model?: string;
-}
-
 function instruction(from: string, to: string): string {
   return (
     `Translate the user's message from ${languageName(from)} into ${languageName(to)}. ` +
@@ -43,7 +38,7 @@ function instruction(from: string, to: string): string {
 }
 
 /** Sends one text a request: given a list, a language model may merge, drop or swap items, and nothing would show it. */
-export function chatTranslator(options: ChatOptions): Translator {
+export function chatTranslator(options: ServerOptions): Translator {
   const { url, key, model } = options;
   const route = endpoint(url, "/chat/completions");
   if (route.pathname === "/chat/completions" && !url.includes(route.pathname)) route.pathname = `/v1${route.pathname}`;

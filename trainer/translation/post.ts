@@ -29,6 +29,8 @@ class Transient extends Error {
 /** A server that says when to come back is not failing, so such tries are counted apart. */
 const isFailure = ({ throttled, askedWait }: Transient): boolean => !throttled && askedWait === undefined;
 
+type Post = (body: object) => Promise<unknown>;
+
 /** The URL of `route` on a server, given with or without that route. */
 export function endpoint(url: string, route: string): URL {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
@@ -41,11 +43,7 @@ export function endpoint(url: string, route: string): URL {
   return parsed;
 }
 
-export function poster(
-  url: URL,
-  headers: Record<string, string>,
-  options: ServerOptions,
-): (body: object) => Promise<unknown> {
+export function poster(url: URL, headers: Record<string, string>, options: ServerOptions): Post {
   const { key, warn, sleep = setTimeout } = options;
   // The query is left out, since some servers take their key there.
   const where = url.origin + url.pathname;

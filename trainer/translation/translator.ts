@@ -13,6 +13,8 @@ export interface Translator {
 export interface ServerOptions {
   url: string;
   key?: string;
+  /** For a chat server. One that has a single model needs none. */
+  model?: string;
   /** Texts in one request to LibreTranslate; requests at once to a chat server. */
   batchSize?: number;
   /** Hears of each wait. */

@@ -8,7 +8,7 @@ import { gather } from "./rows.ts";
 const PARTS = ["values", "first", "second"] as const;
 type Held = Record<(typeof PARTS)[number], tf.Tensor>;
 
-/** The rules of common/updater.ts, for element `i` with gradient `g`. */
+/** The rules of common/optimiser.ts, for element `i` with gradient `g`. */
 const RULES: Record<OptimiserName, string> = {
   adam: `
     first[i] = 0.9 * first[i] + 0.1 * g;
