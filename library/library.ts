@@ -21,11 +21,27 @@ const dataRow = z.object({
   lang: z.string().optional(),
   domain: z.string().optional(),
 });
+/**
+ * A row in memory. One with no label is unlabelled text. `lang` and `domain` group the scores of an evaluation.
+ *
+ * @example
+ * ```ts
+ * const row: DataRow = { text: "Das Paket kam zu spät", label: "delivery", lang: "de" };
+ * ```
+ */
 export type DataRow = z.input<typeof dataRow>;
 
 const labelMap = z.record(z.string(), z.string(), { error: 'expected an object such as { 1: "negative" }' });
 
-/** The path of a file, the paths of several, or rows in memory. */
+/**
+ * The path of a file, the paths of several, or rows in memory.
+ *
+ * @example
+ * ```ts
+ * const files: Data = ["reviews.en.csv", "reviews.de.jsonl.gz"];
+ * const rows: Data = [{ text: "Too dear for what it is", label: "price" }];
+ * ```
+ */
 export type Data = string | string[] | DataRow[];
 
 /** The paths of the files, or a name for the rows in memory and those rows. */
@@ -47,12 +63,32 @@ function checkModel(model: unknown): void {
   throw new InputError("a model is given as a name, a path, or a file's bytes in a Uint8Array");
 }
 
+/**
+ * Where `load` looks for a name.
+ *
+ * @example
+ * ```ts
+ * const stable = await load("reviews", { store: "s3://models/eu" });
+ * ```
+ */
 export interface LoadOptions {
   /** A folder or an `s3://` URL, in which a name is looked up in place of the bundled models. */
   store?: string;
 }
 
-/** Loads a model by name, from a file's path, or from a file's bytes. The default is the bundled `sentiment`. */
+/**
+ * Loads a model.
+ *
+ * @param model - A name, a file's path, or a file's bytes. The default is the bundled `sentiment`.
+ * @param options - With `store`, a name means the version that is stable there.
+ * @throws An `InputError` if there is no such model, or its file is damaged.
+ *
+ * @example
+ * ```ts
+ * const toxicity = await load("toxicity");
+ * const { scores } = toxicity.classify("Nice photos!");
+ * ```
+ */
 export async function load(model?: string | Uint8Array, { store }: LoadOptions = {}): Promise<Classifier> {
   checkModel(model);
   if (!(model instanceof Uint8Array)) return (await openModel({ model, store })).classifier;
@@ -60,17 +96,45 @@ export async function load(model?: string | Uint8Array, { store }: LoadOptions =
   return loadClassifier(model);
 }
 
+/**
+ * What `trainRecipe` changes of a recipe, how it reads the files, and where it trains. `backend` is `auto` by default.
+ *
+ * @example
+ * ```ts
+ * await trainRecipe("recipe.toml", { dataDir: "data", seed: 2, backend: "wasm" });
+ * ```
+ */
 export interface RecipeOptions extends ReadOptions, OpenOptions {
   backend?: string;
   progress?: Progress;
 }
 
+/**
+ * How `train` reads the files, and which model it starts from. Without `from` it trains a new head on the bundled base.
+ *
+ * @example
+ * ```ts
+ * await train("shop.csv", { from: "sentiment", labelColumn: "stars", map: { 1: "negative", 5: "positive" } });
+ * ```
+ */
 export interface TrainOptions extends Omit<RecipeOptions, "dataDir"> {
   /** A model to continue from, as `load` takes it. It keeps its labels, and what it knew. */
   from?: string | Uint8Array;
 }
 
-/** Trains a multilingual model on labelled rows. Write its `bytes` to a file, or `load` them. */
+/**
+ * Trains a multilingual model on labelled rows, by the default recipe. It runs on the calling thread.
+ *
+ * @param data - Files or rows, in any of the base's languages.
+ * @returns The model file. Write its `bytes` to disk, or `load` them.
+ * @throws An `InputError` that names the file, the line and the cause.
+ *
+ * @example
+ * ```ts
+ * const { bytes } = await train("reviews.csv");
+ * const topics = await load(bytes);
+ * ```
+ */
 export async function train(data: Data, { from, ...options }: TrainOptions = {}): Promise<TrainedModel> {
   checkModel(from);
   const { files, rows } = checkData(data, options);
@@ -78,12 +142,34 @@ export async function train(data: Data, { from, ...options }: TrainOptions = {})
   return trainModel({ files, from: typeof from === "string" ? await checkedBytes(from) : from }, { ...options, rows });
 }
 
-/** Runs a TOML recipe. */
+/**
+ * Trains the model that a TOML recipe describes: its data, its family and its steps. It runs on the calling thread.
+ *
+ * @param path - The recipe. `sentiglot train FILE --print-recipe` prints one to start from.
+ * @throws An `InputError` that names the recipe's key, or a data file's line.
+ *
+ * @example
+ * ```ts
+ * const { bytes } = await trainRecipe("recipe.toml", { dataDir: "data" });
+ * await writeFile("model.safetensors", bytes);
+ * ```
+ */
 export async function trainRecipe(path: string, options: RecipeOptions = {}): Promise<TrainedModel> {
   return (await import("@sentiglot/trainer/pipeline/train")).trainModel(path, options);
 }
 
-/** Scores a model on labelled rows, by language and domain, with intervals. */
+/**
+ * Scores a model on labelled rows, by language and domain, with intervals. It runs the code that serves the model.
+ *
+ * @param model - As `load` gives it.
+ * @param data - Files or rows that the model was not trained on.
+ * @throws An `InputError` that names the file, the line and the cause.
+ *
+ * @example
+ * ```ts
+ * const { overall } = await evaluate(await load(), [{ text: "Broke in a day", label: "negative" }]);
+ * ```
+ */
 export async function evaluate(model: Classifier, data: Data, options: EvaluateOptions = {}): Promise<Evaluation> {
   if (!model?.manifest) throw new InputError("evaluate takes a classifier first, as `await load(…)` gives it");
   const { files, rows } = checkData(data, options);

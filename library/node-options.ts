@@ -7,6 +7,14 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { bundledNames, findModel, loadModel, type ModelOptions, meansFile, readBundled } from "./open-model.ts";
 import { readPolicy } from "./read-policy.ts";
 
+/**
+ * What `serve` takes as `--model`, `--store` and `--policy`.
+ *
+ * @example
+ * ```ts
+ * await nodeAppOptions({ model: "reviews", store: "s3://models/eu", policy: "policy.json" });
+ * ```
+ */
 export interface NodeOptions extends ModelOptions {
   /** The path of a policy file. */
   policy?: string;
@@ -15,6 +23,16 @@ export interface NodeOptions extends ModelOptions {
 /**
  * `createApp`'s options for Node: its WASM runtime, the package's bundled models, Prometheus metrics, the `SENTIGLOT_*`
  * variables, and a `store`, `model` and `policy` as typed.
+ *
+ * @throws An `InputError` for a bad variable, model or policy.
+ *
+ * @example
+ * ```ts
+ * import { serve } from "@hono/node-server";
+ * import { createApp } from "sentiglot/edge";
+ *
+ * serve(createApp(await nodeAppOptions({ policy: "policy.json" })));
+ * ```
  */
 export async function nodeAppOptions({ model, store, policy }: NodeOptions = {}): Promise<AppOptions> {
   const { SENTIGLOT_FEEDBACK_STORE: feedbackStore, SENTIGLOT_ADDRESS_HEADER: addressHeader } = process.env;

@@ -62,4 +62,12 @@ export const manifestSchema = z.object({
     curves: z.array(curvePoint),
   }),
 });
+/**
+ * What a model file says of itself: its labels, languages, calibration and scores, and how it was made.
+ *
+ * @example
+ * ```ts
+ * const { labels, languages } = (await load("toxicity")).manifest;
+ * ```
+ */
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -13,6 +13,14 @@ import type { Tokenizer, Tokens } from "../text/tokens.ts";
 import { hasUnreadableWord } from "../text/unreadable.ts";
 import { explain, explanationSchema } from "./explanation.ts";
 
+/**
+ * A text, with what is known about it.
+ *
+ * @example
+ * ```ts
+ * classifier.classify({ text: "Adorei o produto", lang: "pt-BR" });
+ * ```
+ */
 export interface TextInput {
   text: string;
   /** A language tag such as `zh` or `pt-BR`. It picks a model's tower, and one that the model does not list is `uncertain`. */
@@ -27,12 +35,40 @@ export const classificationSchema = z.object({
   uncertain: z.boolean(),
   explanation: explanationSchema.optional(),
 });
+/**
+ * A model's answer: its `scores` by label, and the `label` with the highest. `uncertain` says that the model knows too
+ * little of the text's words, or not its language, for the scores to be trusted.
+ *
+ * @example
+ * ```ts
+ * const { label, scores, uncertain } = classifier.classify("Nunca más compro aquí");
+ * if (!uncertain) console.log(label, scores[label]);
+ * ```
+ */
 export type Classification = z.infer<typeof classificationSchema>;
 
+/**
+ * With `explain`, the answer also says how much each sentence and word counted. It is off by default.
+ *
+ * @example
+ * ```ts
+ * const { explanation } = classifier.classify("Slow start. Wonderful ending!", { explain: true });
+ * ```
+ */
 export interface ClassifyOptions {
   explain?: boolean;
 }
 
+/**
+ * A loaded model. It answers synchronously. Its weights lie in WASM memory, which only `dispose` frees.
+ *
+ * @example
+ * ```ts
+ * const classifier = await load("sentiment");
+ * const labels = texts.map((text) => classifier.classify(text).label);
+ * classifier.dispose();
+ * ```
+ */
 export interface Classifier {
   /** A prefix of the file's SHA-256. */
   readonly version: string;

@@ -1,6 +1,16 @@
 import type * as z from "zod";
 
-/** A fault in what the user supplied. The message names the file, the line or key, and the cause; the CLI exits with 2. */
+/**
+ * A fault in what the user supplied. The message names the file, the line or key, and the cause; the CLI exits with 2.
+ *
+ * @example
+ * ```ts
+ * await train("reviews.csv").catch((error) => {
+ *   if (!(error instanceof InputError)) throw error;
+ *   console.error(error.message);
+ * });
+ * ```
+ */
 export class InputError extends Error {
   override readonly name: string = "InputError";
 }

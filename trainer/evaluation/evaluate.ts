@@ -10,6 +10,14 @@ import { type Evaluation, type ScoredText, suggestThresholds, summarise } from "
 import { rowInputs, type SideOptions } from "./inputs.ts";
 import { collectMistakes } from "./mistakes.ts";
 
+/**
+ * Which rows `evaluate` scores, how it reads their files, and what it adds to the scores.
+ *
+ * @example
+ * ```ts
+ * const { thresholds, mistakes } = await evaluate(classifier, "test.csv", { precision: [0.95], mistakes: 20 });
+ * ```
+ */
 export interface EvaluateOptions extends ReadOptions, SideOptions {
   /** Scores only the rows that have one of these labels, and lets the model choose among these alone. */
   labels?: string[];

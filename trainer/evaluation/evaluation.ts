@@ -55,6 +55,15 @@ export interface Summary {
   thresholds?: Suggestion[];
 }
 
+/**
+ * A model's scores on labelled rows: overall, and by language, domain and label. It is what `evaluate --json` prints.
+ *
+ * @example
+ * ```ts
+ * const { overall, languages } = await evaluate(classifier, "test.csv");
+ * console.log(overall.rows, Object.keys(languages));
+ * ```
+ */
 export interface Evaluation extends Summary {
   model: { version: string; family: string };
   files: string[];

@@ -1,4 +1,15 @@
-/** How long work reports on itself. The library is silent unless it is given one. */
+/**
+ * How long work reports on itself. The library is silent unless it is given one.
+ *
+ * @example
+ * ```ts
+ * const progress: Progress = {
+ *   task: (name) => ({ advance() {}, finish: () => console.error(`${name}: done`) }),
+ *   note: console.error,
+ * };
+ * await train("reviews.csv", { progress });
+ * ```
+ */
 export interface Progress {
   /** Starts a task of `total` units, or of unknown size. One runs at a time. */
   task(name: string, total?: number): Task;

@@ -13,6 +13,16 @@ export interface TrainOptions extends PlanOptions {
   backend?: string;
 }
 
+/**
+ * The `bytes` of a model file, its `manifest`, and what training found out, such as the scores on held-out rows.
+ *
+ * @example
+ * ```ts
+ * const { bytes, outcome } = await train("reviews.csv");
+ * await writeFile("topics.safetensors", bytes);
+ * console.log(outcome.heldOut);
+ * ```
+ */
 export interface TrainedModel {
   bytes: Uint8Array;
   manifest: Manifest;
