@@ -1,42 +1,26 @@
-// Compiles the AssemblyScript kernels to dist/kernels.wasm.
-import { mkdir } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
+// Compiles the AssemblyScript kernels to dist/kernels.wasm. That is slow, so the result is kept by its inputs' hash.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { writeWhole } from "@sentiglot/trainer/data/write";
-import asc from "assemblyscript/asc";
-import binaryen from "assemblyscript/binaryen";
+import { packageFile } from "@sentiglot/trainer/host/package-files";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-// Warning 112 is about vectors that cross into JavaScript, which only the entry file's exports could do.
-// tfjs's memory starts at 256 pages. Saying so halves the work of a bounds check, where an engine has to make them.
-// The maximum is what lets threads share it.
-const FLAGS =
-  "--importMemory --initialMemory 256 --maximumMemory 65536 --noExportMemory --runtime stub --enable simd --use abort= -O3 --noAssert --disableWarning 112";
+async function save(path: string, bytes: Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeWhole(path, [bytes]);
+}
 
-let compiled: Uint8Array = new Uint8Array();
-const { error } = await asc.main(
-  ["shared/kernels/kernels.as.ts", "--baseDir", root, "--outFile", "wasm", ...FLAGS.split(" ")],
-  {
-    stderr: process.stderr,
-    writeFile(_name, contents) {
-      compiled = contents as Uint8Array;
-    },
-  },
-);
-if (error) throw error;
+const sources = (await readdir(packageFile("shared/kernels"), { recursive: true }))
+  .filter((path) => path.endsWith(".as.ts"))
+  .map((path) => `shared/kernels/${path}`);
+const hash = createHash("sha256");
+for (const path of [...sources.sort(), "scripts/compile-kernels.ts", "node_modules/assemblyscript/package.json"])
+  hash.update(path).update(await readFile(packageFile(path)));
 
-// V8 does not inline across WASM functions, and a call spills every vector register. The `@inline` decorator would
-// do the same as this, but Biome cannot parse a decorator on a function.
-const module = binaryen.readBinary(compiled);
-const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt } = binaryen.Features;
-module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt);
-binaryen.setOptimizeLevel(3);
-binaryen.setShrinkLevel(0);
-binaryen.setAlwaysInlineMaxSize(100);
-module.optimize();
-
-// The kernels run on tfjs's memory. Static data would overwrite it, and a stack or an allocator needs a global.
-const trespass = /^ \((data|global|start)\b.*|memory\.grow/m.exec(module.emitText());
-if (trespass) throw new Error(`the kernels must own no memory, but they have: ${trespass[0].slice(0, 100)}`);
-
-await mkdir(`${root}dist`, { recursive: true });
-await writeWhole(`${root}dist/kernels.wasm`, [module.emitBinary()]);
+const cached = packageFile(`node_modules/.cache/sentiglot/kernels-${hash.digest("hex")}.wasm`);
+if (!existsSync(cached)) {
+  const { compileKernels } = await import("./compile-kernels.ts");
+  await save(cached, await compileKernels(packageFile("")));
+}
+await save(packageFile("dist/kernels.wasm"), await readFile(cached));

@@ -4,57 +4,10 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { bundle, inWorkspace } from "./bundle.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
-
-/** `bin` and `exports` in package.json name these, and `serve` starts the thread. */
-const ENTRIES = {
-  cli: "cli/main.ts",
-  index: "library/index.ts",
-  "scoring-thread": "cli/server/scoring-thread.ts",
-  edge: "edge/index.ts",
-  worker: "edge/worker.ts",
-  client: "edge/client/index.ts",
-  // Not named there: the Parquet reader starts this thread from a file beside its own.
-  "parquet-worker": "trainer/data/parquet-worker.js",
-};
-
-/**
- * The workspaces are bundled, since they are not published, and every other package stays an import. Entries share
- * chunks, so that they share one WASM runtime. Chunks lie directly in dist/, as `packageFile` expects.
- */
-async function bundle(): Promise<void> {
-  await build({
-    absWorkingDir: root,
-    entryPoints: ENTRIES,
-    outdir: dist,
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "neutral",
-    target: "es2023",
-    logLevel: "warning",
-    plugins: [
-      {
-        name: "workspaces-only",
-        setup(bundler) {
-          bundler.onResolve({ filter: /^@sentiglot\// }, ({ path }) => ({
-            path: join(root, `${inWorkspace(path)}.ts`),
-          }));
-          bundler.onResolve({ filter: /^[^.]|\.wasm$/ }, ({ path, kind }) =>
-            kind === "entry-point" ? undefined : { path, external: true },
-          );
-        },
-      },
-    ],
-  });
-}
-
-function inWorkspace(specifier: string): string {
-  return specifier.replace("@sentiglot/", "");
-}
 
 /** tsc leaves specifiers as written. Those that name a workspace or a `.ts` file would not resolve once installed. */
 async function declare(): Promise<void> {
@@ -78,5 +31,5 @@ for (const name of await readdir(dist)) {
 }
 await import("./build-kernels.ts");
 await import("./build-playground.ts");
-await bundle();
+await bundle(dist);
 await declare();

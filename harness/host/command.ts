@@ -33,8 +33,10 @@ export const TSX: string[] = [
   pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href,
 ];
 
-/** The CLI, from source. */
-export const SENTIGLOT: string[] = [...TSX, packageFile("cli/main.ts")];
+/** The CLI: the build that a run of the tests has made, or else from source. */
+export const SENTIGLOT: string[] = process.env.BUILT_CLI
+  ? [process.execPath, process.env.BUILT_CLI]
+  : [...TSX, packageFile("cli/main.ts")];
 
 export function start([program, ...args]: string[], { cwd, env, echo, detached }: CommandOptions = {}): Running {
   // Nothing here may reach the store or the account of whoever runs it.
