@@ -5,7 +5,7 @@ from pathlib import Path
 
 BASE = Path(__file__).resolve().parent
 CONTRAST_ROWS = BASE / "rows"
-PHRASE_ROWS = BASE.parent / "trainer" / "base"
+PHRASE_ROWS = BASE / "fast-reader"
 
 
 def options(description: str | None) -> argparse.ArgumentParser:

@@ -11,7 +11,7 @@ import math
 import pickle
 import sys
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import regex
@@ -28,6 +28,8 @@ SECOND_TABLE = "FacebookAI/xlm-roberta-base"  # It has the same pieces. Only its
 TABLE = "embeddings.word_embeddings.weight"
 START, END, UNKNOWN, LONE_MARKER = 0, 2, 3, 6
 PIECES, FEATURES = 130_000, 384
+
+Ids = tuple[int, ...]
 
 # Languages, how many of their words to consider, and how much a use in them counts. wordfreq's "sh" is Serbo-Croatian.
 TIERS = [
@@ -52,7 +54,7 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Myanmar}]"
 UNIT = regex.compile(rf"(?V1){UNSPACED}+|(?P<spaced>[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]+)|\S")
 
 
-def script_of(text):
+def script_of(text: str) -> str:
     for character in text:
         if unicodedata.category(character)[0] in "LM":
             name = unicodedata.name(character, "?").split()[0]
@@ -60,15 +62,20 @@ def script_of(text):
     return "digit" if any(map(str.isdigit, text)) else "symbol"
 
 
-def as_piece(text, starts_word=True):
-    """The text as shared/text/subwords.ts would meet it, where only spaced scripts mark a word's start."""
+def as_piece(text: str, starts_word: bool = True) -> str:
+    """The text as shared/text/subwords.ts would meet it, where only spaced scripts mark a word's start. Or empty."""
     unit = UNIT.fullmatch(text)
-    return unit and (" " + text if starts_word and unit["spaced"] else text)
+    if not unit:
+        return ""
+    return " " + text if starts_word and unit["spaced"] else text
 
 
-def list_candidates(tokenizer):
+def list_candidates(tokenizer: Tokenizer) -> tuple[dict[str, float], dict[str, Ids], dict[str, float]]:
     """Each candidate's probability, the teacher's ids for it, and its share of running text."""
-    taken, probability, ids, use = Counter(), Counter(), {}, Counter()
+    taken: Counter[str] = Counter()
+    probability: dict[str, float] = defaultdict(float)
+    use: dict[str, float] = defaultdict(float)
+    ids: dict[str, Ids] = {}
     for id, (text, score) in list(enumerate(json.loads(tokenizer.to_str())["model"]["vocab"]))[4:-1]:
         piece = " " if text == "▁" else as_piece(text.lower().lstrip("▁"), text[0] == "▁")
         script = script_of(text)
@@ -81,7 +88,7 @@ def list_candidates(tokenizer):
     pieces = list(ids)
     unigram = models.Unigram([("<unk>", -20.0)] + [(piece, math.log(probability[piece])) for piece in pieces], 0)
 
-    def encode(text):
+    def encode(text: str) -> Ids:
         found = tokenizer.encode(text, add_special_tokens=False).ids
         return tuple(found[1:] if found[0] == LONE_MARKER and not as_piece(text[0]).startswith(" ") else found)
 
@@ -116,11 +123,12 @@ def list_candidates(tokenizer):
 class Teacher:
     """A BERT encoder in int8. The keys and values of <s> and </s> are fixed, which saves two thirds of the work."""
 
-    def __init__(self, cache):
+    def __init__(self, cache: Path) -> None:
         self.cache = cache
         self.weights = load_file(hf_hub_download(TEACHER, "model.safetensors"))
         self.table = self.weights[TABLE]
-        self.layers, self.frame = {}, []
+        self.layers: dict[str, torch.nn.Module] = {}
+        self.frame: list[list[torch.Tensor]] = []
         for key, weight in self.weights.items():
             if key.startswith("encoder") and weight.dim() == 2:
                 layer = torch.nn.Sequential(torch.nn.Linear(*weight.T.shape, bias=False))
@@ -128,14 +136,14 @@ class Teacher:
                 self.layers[key.removesuffix(".weight")] = quantize_dynamic(layer, {"0": per_channel_dynamic_qconfig})
         self.encode(torch.tensor([[START, id, END] for id in range(4, len(self.table), 500)]), framed=True)
 
-    def linear(self, key, x):
+    def linear(self, key: str, x: torch.Tensor) -> torch.Tensor:
         peak = x.abs().amax(-1, keepdim=True)  # A scale a token: with one for the batch, outliers drown the rest.
         return self.weights[f"{key}.bias"] + peak * self.layers[key](x / peak)
 
-    def norm(self, key, x):
+    def norm(self, key: str, x: torch.Tensor) -> torch.Tensor:
         return F.layer_norm(x, x.shape[-1:], *(self.weights[f"{key}.LayerNorm.{part}"] for part in ("weight", "bias")))
 
-    def encode(self, ids, framed=False):
+    def encode(self, ids: torch.Tensor, framed: bool = False) -> torch.Tensor:
         batch, length = ids.shape
         positions = torch.arange(length) + (not framed)
         x = self.table[ids] + self.weights["embeddings.position_embeddings.weight"][positions]
@@ -149,31 +157,35 @@ class Teacher:
             if framed:
                 self.frame.append([part[:, :, [0, -1]].mean(0) for part in memory])
             else:
-                memory = [torch.cat([a.expand(batch, -1, -1, -1), b], 2) for a, b in zip(self.frame[depth], memory)]
+                memory = [
+                    torch.cat([a.expand(batch, -1, -1, -1), b], 2)
+                    for a, b in zip(self.frame[depth], memory, strict=True)
+                ]
             read = F.scaled_dot_product_attention(query, *memory).transpose(1, 2).flatten(2)
             x = self.norm(f"{layer}.attention.output", x + self.linear(f"{layer}.attention.output.dense", read))
             wide = F.gelu(self.linear(f"{layer}.intermediate.dense", x))
             x = self.norm(f"{layer}.output", x + self.linear(f"{layer}.output.dense", wide))
         return x.mean(1)
 
-    def outputs(self, sequences):
+    def outputs(self, sequences: list[Ids]) -> torch.Tensor:
         answers = pickle.loads(self.cache.read_bytes()) if self.cache.exists() else {}
         if missing := sorted(set(sequences) - set(answers)):
             print(f"Reading {len(missing)} pieces", file=sys.stderr)
             for length in set(map(len, missing)):
                 group = [sequence for sequence in missing if len(sequence) == length]
                 batches = torch.tensor(group).split(max(1, 256 // length))
-                answers.update(zip(group, torch.cat([self.encode(batch) for batch in batches]).half().numpy()))
+                vectors = torch.cat([self.encode(batch) for batch in batches]).half().numpy()
+                answers.update(zip(group, vectors, strict=True))
             self.cache.write_bytes(pickle.dumps(answers))
         return torch.stack([torch.from_numpy(answers[sequence]) for sequence in sequences]).float()
 
 
-def mean_rows(table, sequences):
+def mean_rows(table: torch.Tensor, sequences: list[Ids]) -> torch.Tensor:
     offsets = torch.tensor([0] + [len(sequence) for sequence in sequences[:-1]]).cumsum(0)
     return F.embedding_bag(torch.tensor([id for sequence in sequences for id in sequence]), table, offsets)
 
 
-def standardise(vectors, texts):
+def standardise(vectors: torch.Tensor, texts: list[str]) -> torch.Tensor:
     """Unit rows, less their script's mean, which tells the language and nothing else."""
     vectors, scripts = F.normalize(vectors), [script_of(text) for text in texts]
     for script, count in Counter(scripts).items():
@@ -182,7 +194,7 @@ def standardise(vectors, texts):
     return vectors / vectors[::10].square().sum(1).mean().sqrt()
 
 
-def main(out):
+def main(out: Path) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     tokenizer = Tokenizer.from_file(hf_hub_download(TEACHER, "tokenizer.json"))
     tokenizer.no_padding()
