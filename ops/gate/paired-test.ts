@@ -106,15 +106,7 @@ export function compare(answers: Answer[], isStrict = false): Comparison[] {
     const mayBeTraded = of === "label" && !isStrict && loss < GROSS_LOSS;
     const chance = Math.max(lossChance(gained, lost), mayBeTraded ? netLossChance(answers, name, own.length) : 0);
     const p = Math.min(1, groups.length * chance);
-    return {
-      of,
-      name,
-      texts: own.length,
-      ...shares,
-      gained,
-      lost,
-      p,
-      worse: p <= SIGNIFICANCE && !(isStrict && loss <= TOLERANCE),
-    };
+    const worse = p <= SIGNIFICANCE && !(isStrict && loss <= TOLERANCE);
+    return { of, name, texts: own.length, ...shares, gained, lost, p, worse };
   });
 }

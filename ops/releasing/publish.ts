@@ -1,5 +1,5 @@
 import { MAX_MODEL_BYTES, readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { checkModelName, modelKey } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
@@ -110,15 +110,14 @@ export async function releaseStocked(
 export async function checkServable(bytes: Uint8Array, where: string): Promise<string> {
   checkSize(where, bytes.length, MAX_MODEL_BYTES);
   await startWasmOnNode();
+  let classifier: Classifier | undefined;
   try {
-    const classifier = await loadClassifier(bytes);
-    try {
-      classifier.classify({ text: "It works. 很好用。" }, { explain: true });
-      return classifier.version;
-    } finally {
-      classifier.dispose();
-    }
+    classifier = await loadClassifier(bytes);
+    classifier.classify({ text: "It works. 很好用。" }, { explain: true });
+    return classifier.version;
   } catch (error) {
     throw new InputError(`${where}: ${(error as Error).message}`, { cause: error });
+  } finally {
+    classifier?.dispose();
   }
 }

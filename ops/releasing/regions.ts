@@ -4,7 +4,7 @@ import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-sto
 import { type Release, readRelease } from "@sentiglot/shared/store/release";
 import { checkStore } from "./check-store.ts";
 import { servedVersions } from "./moves.ts";
-import { copyRelease } from "./update-release.ts";
+import { compareAndSwap, records } from "./update-release.ts";
 import { stockVersion } from "./version-files.ts";
 
 export const NOTHING_MOVED = "No release has moved.";
@@ -70,12 +70,18 @@ export async function spreadRelease(
   const outcome = `The other stores are at generation ${release.generation}.`;
   const copied = await inEachStore(stores, outcome, async (store, index) => {
     if (index === 0) return false;
-    return copyRelease(store, name, release, async (replaced) => {
+    return compareAndSwap(store, name, async (replaced, write) => {
+      if (replaced && replaced.generation >= release.generation) {
+        if (records(replaced, release)) return false; // It has this record already, or a later one that follows from it.
+        throw new StoreError(`${store.location}: its release of ${name} was moved apart from the first store's`);
+      }
       if (!checked) await checkStore(store);
       const present = [stocked, ...servedVersions(replaced)];
       for (const version of servedVersions(release)) {
         if (!present.includes(version)) await stockVersion(store, name, version, stores);
       }
+      await write(release);
+      return true;
     });
   });
   return copied.includes(true);

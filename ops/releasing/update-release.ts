@@ -38,26 +38,8 @@ export async function updateRelease(
   });
 }
 
-/** Copies the first store's record to another. Gives false if that has it already, or a later one that follows from it. */
-export async function copyRelease(
-  store: ObjectStore,
-  name: string,
-  release: Release,
-  beforeWrite: (replaced: Release | undefined) => Promise<void>,
-): Promise<boolean> {
-  return compareAndSwap(store, name, async (current, write) => {
-    if (current && current.generation >= release.generation) {
-      if (records(current, release)) return false;
-      throw new StoreError(`${store.location}: its release of ${name} was moved apart from the first store's`);
-    }
-    await beforeWrite(current);
-    await write(release);
-    return true;
-  });
-}
-
 /** Runs `attempt` on the record as it is, and again whenever its `write` finds that another writer came first. */
-function compareAndSwap<Result>(
+export function compareAndSwap<Result>(
   store: ObjectStore,
   name: string,
   attempt: (current: Release | undefined, write: (release: Release) => Promise<void>) => Promise<Result>,

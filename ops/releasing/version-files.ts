@@ -1,9 +1,9 @@
 // The model files in a store.
 import { MAX_MODEL_BYTES, modelVersion } from "@sentiglot/shared/artifact/model-file";
-import { InputError } from "@sentiglot/shared/core/errors";
 import { modelFolder, modelKey } from "@sentiglot/shared/store/keys";
 import { type ObjectStore, StoreError } from "@sentiglot/shared/store/object-store";
 import { versionSchema } from "@sentiglot/shared/store/release";
+import { unlessDamaged } from "../stores/damage.ts";
 
 export async function listVersions(store: ObjectStore, name: string): Promise<string[]> {
   const versions: string[] = [];
@@ -21,9 +21,7 @@ export async function findVersion(
   version: string,
 ): Promise<Uint8Array | undefined> {
   for (const store of stores) {
-    const object = await store.get(modelKey(name, version), { maxBytes: MAX_MODEL_BYTES }).catch((error) => {
-      if (!(error instanceof InputError)) throw error; // One over the limit is as damaged as one that is cut.
-    });
+    const object = await unlessDamaged(store.get(modelKey(name, version), { maxBytes: MAX_MODEL_BYTES }));
     if (object && (await modelVersion(object.bytes)) === version) return object.bytes;
   }
   return undefined;

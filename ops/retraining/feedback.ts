@@ -1,12 +1,12 @@
 // From the records in some regions' stores to the rows that a run learns from.
 import { posix } from "node:path";
-import { InputError } from "@sentiglot/shared/core/errors";
 import { type Feedback, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
 import { sameText } from "@sentiglot/trainer/corpus/examples";
 import { labelKey } from "@sentiglot/trainer/data/labels";
 import * as z from "zod";
+import { unlessDamaged } from "../stores/damage.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
 import type { Job } from "./job.ts";
 
@@ -52,13 +52,8 @@ export async function readDecisions(stores: ObjectStore[], name: string): Promis
   const found: Decisions = { records: [], damaged: 0 };
   for (const store of stores) {
     await forEachKey(store, feedbackFolder(name), async (key) => {
-      try {
-        const record = await readFeedback(store, key);
-        if (record) found.records.push({ ...record, id: posix.basename(key), time: Date.parse(record.at) });
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        found.damaged++;
-      }
+      const record = await unlessDamaged(readFeedback(store, key), () => found.damaged++);
+      if (record) found.records.push({ ...record, id: posix.basename(key), time: Date.parse(record.at) });
     });
   }
   found.records.sort((a, b) => b.time - a.time || (a.id < b.id ? -1 : 1));

@@ -5,6 +5,7 @@ import { modelFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { inEachStore } from "../releasing/regions.ts";
+import { unlessDamaged } from "../stores/damage.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
 
 export interface ForgetOptions {
@@ -37,10 +38,7 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
     const unreadable: string[] = [];
     async function matches(key: string): Promise<boolean> {
       if (file) return key.endsWith(`/${file}`);
-      const record = await readFeedback(store, key).catch((error) => {
-        if (!(error instanceof InputError)) throw error;
-        unreadable.push(key);
-      });
+      const record = await unlessDamaged(readFeedback(store, key), () => unreadable.push(key));
       return record?.subject === subject;
     }
     await forEachKey(store, folder, async (key) => {

@@ -1,11 +1,9 @@
 // A run's training: its recipe and rows, read and checked, but not begun. It always starts from the same model, never
 // from the last run's, so that what is erased or corrected in the data is gone from the next model.
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
-import { InputError } from "@sentiglot/shared/core/errors";
 import { type Amendments, sourceOptions } from "@sentiglot/trainer/corpus/corpus";
 import { hashFile, loadSource, type SourceRow } from "@sentiglot/trainer/corpus/sources";
 import { unifyLabels } from "@sentiglot/trainer/data/labels";
-import { systemCause } from "@sentiglot/trainer/data/messages";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import type { Checkpoints } from "@sentiglot/trainer/fitting/checkpoints";
 import type { Progress } from "@sentiglot/trainer/host/progress";
@@ -39,12 +37,6 @@ export interface JobOptions {
   progress: Progress;
 }
 
-function hashInput(path: string): Promise<string> {
-  return hashFile(path).catch((error) => {
-    throw new InputError(`${path}: ${systemCause(error)}`);
-  });
-}
-
 /** `from` is the file that `settings.from` names. */
 export async function openJob(settings: Settings, from: Uint8Array | undefined, options: JobOptions): Promise<Job> {
   const { read, files, backend, progress } = options;
@@ -65,11 +57,11 @@ export async function openJob(settings: Settings, from: Uint8Array | undefined, 
         const place = resolveFile((settings.recipe && settings.dataDir) || opened.dataDir, file);
         const local = await files.fetch(place);
         if (isUrl(place)) copies.set(file, local);
-        identity.push(filters, await hashInput(local));
+        identity.push(filters, await hashFile(local));
       }
       identity.push(sources.length);
     }
-    for (const file of others) identity.push(await hashInput(file));
+    for (const file of others) identity.push(await hashFile(file));
   }
 
   const { recipe, family } = own;

@@ -14,7 +14,7 @@ import type { RunRecord } from "./run-record.ts";
 
 /** The bundled rows are general, and cannot show what would be lost with a user's own model. */
 export async function checkComparable(
-  { gates, from }: RunPlan,
+  { gates, job: { from } }: RunPlan,
   { name }: RunOptions,
   release: Release | undefined,
   origins: Origin[],
@@ -30,7 +30,7 @@ export async function checkComparable(
 
 export async function releaseCandidate(
   bytes: Uint8Array,
-  { inputs, gates, from }: RunPlan,
+  { inputs, gates, job: { from } }: RunPlan,
   { name, stores, settings, thresholds, onChanges }: RunOptions,
 ): Promise<Pick<RunRecord, "status" | "version" | "gate" | "generation">> {
   const version = await checkServable(bytes, "the trained model");

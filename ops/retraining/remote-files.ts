@@ -32,7 +32,8 @@ export function localFiles(): LocalFiles {
   const folder = temporaryPath(tmpdir());
   const remove = holdTemporary(folder);
 
-  async function copy(url: string): Promise<{ path: string; location: string }> {
+  async function fetch(url: string): Promise<string> {
+    if (!isUrl(url) || copies.has(url)) return copies.get(url)?.path ?? url;
     const address = parseS3Address(url);
     const { location, bucket } = address;
     const key = address.prefix.slice(0, -1);
@@ -46,16 +47,11 @@ export function localFiles(): LocalFiles {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 })
       .then(() => writeFile(path, object.bytes))
       .catch((error) => Promise.reject(writeError(`the copy of ${location} in ${tmpdir()}`, error)));
-    return { path, location };
+    copies.set(url, { path, location });
+    return path;
   }
 
-  return {
-    async fetch(file) {
-      if (isUrl(file) && !copies.has(file)) copies.set(file, await copy(file));
-      return copies.get(file)?.path ?? file;
-    },
-    explain: (message) =>
-      [...copies.values()].reduce((text, { path, location }) => text.split(path).join(location), message),
-    remove,
-  };
+  const explain = (message: string): string =>
+    [...copies.values()].reduce((text, { path, location }) => text.split(path).join(location), message);
+  return { fetch, explain, remove };
 }

@@ -2,6 +2,7 @@
 import { escapeControls } from "@sentiglot/trainer/data/messages";
 import { count, percent } from "@sentiglot/trainer/evaluation/tables";
 import { formatTable } from "@sentiglot/trainer/evaluation/terminal";
+import { groups } from "d3-array";
 import { type Change, describeTest, type Finding, type Verdict } from "../gate/gate.ts";
 import type { RunRecord } from "./run-record.ts";
 
@@ -41,22 +42,17 @@ function outcomeLine({ name, status, version, generation }: RunRecord): string {
   return lines[status] ?? status;
 }
 
+function findingRow({ of, name, texts, stable, candidate, gained, lost, p, worse }: Finding): string[] {
+  const figures = [count(texts), percent(stable), percent(candidate), count(gained), count(lost), p.toFixed(3)];
+  return [`${of} ${name}`, ...figures, worse ? "worse" : ""];
+}
+
 /** A table for each set of rows and threshold. A language is listed only if its answers have changed. */
 function tablesOf(findings: Finding[], against: string): string[] {
-  return [...new Set(findings.map(describeTest))].map((test) =>
-    formatTable({
-      title: `Answers${test}`,
-      header: ["", "Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""],
-      rows: findings
-        .filter(
-          (finding) => describeTest(finding) === test && (finding.of !== "language" || finding.gained + finding.lost),
-        )
-        .map(({ of, name, texts, stable, candidate, gained, lost, p, worse }) => [
-          `${of} ${name}`,
-          ...[count(texts), percent(stable), percent(candidate), count(gained), count(lost), p.toFixed(3)],
-          worse ? "worse" : "",
-        ]),
-    }),
+  const header = ["", "Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""];
+  const listed = findings.filter(({ of, gained, lost }) => of !== "language" || gained + lost > 0);
+  return groups(listed, describeTest).map(([test, own]) =>
+    formatTable({ title: `Answers${test}`, header, rows: own.map(findingRow) }),
   );
 }
 
@@ -70,17 +66,14 @@ function gateLines({ source, rows, score, against, comparisons }: Verdict): stri
 
 /** The largest changes in each direction. */
 function changeLines(changes: Change[]): string[] {
+  const line = ({ text, label, stable, candidate }: Change): string =>
+    escapeControls(`  ${label} ${stable.toFixed(2)} → ${candidate.toFixed(2)}  ${[...text].slice(0, 160).join("")}`);
   return Object.entries({ Worse: -1, Better: 1 }).flatMap(([heading, sign]) => {
     const gain = ({ stable, candidate }: Change): number => sign * (candidate - stable);
     const own = changes.filter((change) => gain(change) > 0).sort((a, b) => gain(b) - gain(a));
-    const lines = own
-      .slice(0, EXAMPLES)
-      .map(({ text, label, stable, candidate }) =>
-        escapeControls(
-          `  ${label} ${stable.toFixed(2)} → ${candidate.toFixed(2)}  ${[...text].slice(0, 160).join("")}`,
-        ),
-      );
-    return own.length > 0 ? [`${heading}, such as (of ${count(own.length)}):`, ...lines] : [];
+    return own.length > 0
+      ? [`${heading}, such as (of ${count(own.length)}):`, ...own.slice(0, EXAMPLES).map(line)]
+      : [];
   });
 }
 

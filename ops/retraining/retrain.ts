@@ -5,7 +5,7 @@ import { checkModelName } from "@sentiglot/shared/store/keys";
 import { StoreError } from "@sentiglot/shared/store/object-store";
 import { readRelease } from "@sentiglot/shared/store/release";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
-import { type Progress, SILENT } from "@sentiglot/trainer/host/progress";
+import { SILENT } from "@sentiglot/trainer/host/progress";
 import { prune } from "../releasing/prune.ts";
 import { checkSameLabels } from "../releasing/same-labels.ts";
 import { catchUp } from "./catch-up.ts";
@@ -13,19 +13,15 @@ import type { JobOptions } from "./job.ts";
 import { readOrigins, standingOf, standingOfInputs } from "./origins.ts";
 import { checkComparable, releaseCandidate } from "./release-candidate.ts";
 import { localFiles } from "./remote-files.ts";
-import { planRun, type RunOptions } from "./run-plan.ts";
+import { planRun, type Run, type RunOptions } from "./run-plan.ts";
 import { newRunRecord, type RunRecord, writeRunRecord } from "./run-record.ts";
-import { discardWork, keepCandidate, trainOnce } from "./saved-work.ts";
+import { discardWork, findInterrupted, keepCandidate, trainOnce } from "./saved-work.ts";
 
-export interface RetrainOptions extends RunOptions {
-  read?: ReadOptions;
-  backend?: string;
-  progress?: Progress;
-}
+export type RetrainOptions = RunOptions & Partial<Omit<JobOptions, "files">>;
 
 /** Gives the run's record, which it has stored. A refusal by the gate is a record, not an error. */
 export async function retrain(options: RetrainOptions): Promise<RunRecord> {
-  const { name, stores, backend, progress = SILENT } = options;
+  const { name, stores, progress = SILENT } = options;
   const record = newRunRecord(checkModelName(name));
   const finish = (): Promise<void> =>
     writeRunRecord(stores[0], Object.assign(record, { finished: new Date().toISOString() }));
@@ -36,7 +32,7 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
     onSkip: (skipped) => options.read?.onSkip?.({ ...skipped, file: files.explain(skipped.file) }),
   };
   try {
-    await work(record, options, { read, files, backend, progress });
+    await work(record, { ...options, read, files, progress });
   } catch (error) {
     record.status = "failed";
     record.failure = error instanceof InputError ? "input" : error instanceof StoreError ? "store" : "other";
@@ -50,28 +46,26 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
 }
 
 /** Fills the record in as it goes, so that a failure shows how far the run got. */
-async function work(record: RunRecord, options: RunOptions, jobOptions: JobOptions): Promise<void> {
-  const { name, stores, settings } = options;
-  const { progress } = jobOptions;
+async function work(record: RunRecord, options: Run): Promise<void> {
+  const { name, stores, settings, progress } = options;
   record.promoted = await catchUp(options);
   if (record.promoted) progress.note(`The canary ${record.promoted} has stood for long enough, and is now stable.`);
 
-  const plan = await planRun(options, jobOptions);
-  const { inputs, rows, feedback, feedbackUntil } = plan;
+  const plan = await planRun(options, await findInterrupted(stores[0], name));
+  const { inputs, rows, feedback } = plan;
   Object.assign(record, { inputs, rows, feedback });
   const release = (await readRelease(stores[0], name))?.release;
   const origins = await readOrigins(stores[0], name);
   const standing = standingOfInputs(inputs, origins, release);
   // With nothing to learn, the only work is to withdraw what an earlier run learnt from feedback that is now erased.
-  const isEmpty = plan.hasNoData && feedback.used === 0;
+  const isEmpty = plan.job.hasNoData && feedback.used === 0;
   const isOurs = origins.some(({ version }) => standingOf(version, release)?.status === "unchanged");
 
   if (standing || (isEmpty && !isOurs)) Object.assign(record, standing ?? { status: "unchanged" });
   else {
-    if (!settings.newLabels) await checkSameLabels(plan.labels, stores, name, release);
+    if (!settings.newLabels) await checkSameLabels(plan.job.labels, stores, name, release);
     await checkComparable(plan, options, release, origins);
-    const saving = { name, inputs, feedbackUntil, every: settings.checkpointEvery, progress };
-    const { bytes, trained } = await trainOnce(stores[0], saving, plan.train);
+    const { bytes, trained } = await trainOnce(plan, options);
     record.trained = trained && !isEmpty;
     Object.assign(record, await releaseCandidate(bytes, plan, options));
   }

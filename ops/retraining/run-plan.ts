@@ -11,7 +11,6 @@ import type { Change, Threshold } from "../gate/gate.ts";
 import { findBundledRows, findSplit, type GateRows, readGateFile } from "../gate/gate-rows.ts";
 import { type ChosenFeedback, chooseFeedback, readDecisions } from "./feedback.ts";
 import { type Job, type JobOptions, openJob } from "./job.ts";
-import { findInterrupted } from "./saved-work.ts";
 import type { Settings } from "./settings.ts";
 
 export interface RunOptions {
@@ -29,7 +28,10 @@ export interface RunOptions {
   onChanges?(changes: Change[]): void;
 }
 
-export interface RunPlan extends Pick<Job, "labels" | "from" | "hasNoData"> {
+export type Run = RunOptions & JobOptions;
+
+export interface RunPlan {
+  job: Job;
   /** The hash of all that the model depends on. */
   inputs: string;
   rows: number;
@@ -41,11 +43,11 @@ export interface RunPlan extends Pick<Job, "labels" | "from" | "hasNoData"> {
   train(checkpoints: Checkpoints): Promise<Uint8Array>;
 }
 
-export async function planRun(run: RunOptions, options: JobOptions): Promise<RunPlan> {
-  const { name, stores, settings, from } = run;
-  const { read, files } = options;
+/** `interrupted` is what a run that never ended was training on. */
+export async function planRun(run: Run, interrupted?: { inputs: string; feedbackUntil: number }): Promise<RunPlan> {
+  const { name, stores, settings, from, read, files } = run;
   const given = settings.gate && (await readGateFile(await files.fetch(settings.gate), read));
-  const job = await openJob(settings, from, options);
+  const job = await openJob(settings, from, run);
   const own = given || (await findSplit(stores, name, job));
   const gates = [own, given ? undefined : await findBundledRows(name, job)].filter((rows) => rows !== undefined);
   if (gates.length === 0) {
@@ -71,9 +73,7 @@ export async function planRun(run: RunOptions, options: JobOptions): Promise<Run
     return {
       inputs: hash.digest("hex").slice(0, 16),
       rows,
-      labels: job.labels,
-      from: job.from,
-      hasNoData: job.hasNoData,
+      job,
       feedback: feedback.counts,
       feedbackUntil: run.feedback.length > 0 ? until : undefined,
       gates,
@@ -83,7 +83,6 @@ export async function planRun(run: RunOptions, options: JobOptions): Promise<Run
 
   // On a live site feedback never stops, and an interrupted run would never meet its own inputs again. If any of them was
   // erased or replaced meanwhile, the hash differs, and the run starts over.
-  const interrupted = await findInterrupted(stores[0], name);
   const resumed = interrupted && withFeedback(interrupted.feedbackUntil);
   return resumed && resumed.inputs === interrupted.inputs ? resumed : withFeedback(decisions.records[0]?.time ?? 0);
 }

@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { isRecipe } from "@sentiglot/trainer/pipeline/is-recipe";
+import type { OpenOptions } from "@sentiglot/trainer/pipeline/open-recipe";
 import { override, readToml, recipeSchema } from "@sentiglot/trainer/pipeline/recipe";
 import * as z from "zod";
 import { canaryPercent } from "../releasing/canary-percent.ts";
@@ -30,13 +31,7 @@ const retrainTable = z.strictObject({
 /** The table's keys as flags. */
 export type RetrainFlags = Omit<z.input<typeof retrainTable>, "data">;
 
-interface RecipeFlags {
-  dataDir?: string;
-  set?: string[];
-  seed?: number;
-}
-
-export interface Settings extends z.output<typeof retrainTable>, RecipeFlags {
+export interface Settings extends z.output<typeof retrainTable>, OpenOptions {
   /** A recipe that names its own data and model. Without one, `data` is trained on as `train` does files. */
   recipe?: string;
 }
@@ -44,7 +39,7 @@ export interface Settings extends z.output<typeof retrainTable>, RecipeFlags {
 const plainRecipe = z.strictObject({ seed: recipeSchema.shape.seed, retrain: retrainTable.prefault({}) });
 
 /** `inputs` is one recipe, or any number of files. */
-export async function readSettings(inputs: string[], flags: RetrainFlags & RecipeFlags = {}): Promise<Settings> {
+export async function readSettings(inputs: string[], flags: RetrainFlags & OpenOptions = {}): Promise<Settings> {
   const { dataDir, set, seed } = flags;
   if (inputs.includes("-")) throw new InputError("retrain reads its rows more than once, so give it a file, not -");
   const written = isRecipe(inputs[0] ?? "") ? await readTable(inputs[0], flags) : retrainTable.parse({ data: inputs });
@@ -60,7 +55,7 @@ export async function readSettings(inputs: string[], flags: RetrainFlags & Recip
   return settings;
 }
 
-async function readTable(file: string, { set, dataDir = dirname(file) }: RecipeFlags): Promise<Settings> {
+async function readTable(file: string, { set, dataDir = dirname(file) }: OpenOptions): Promise<Settings> {
   const toml = override(await readToml(file), set);
   const full = "data" in toml || "model" in toml;
   const { seed, retrain } = parseInput(plainRecipe, full ? { seed: toml.seed, retrain: toml.retrain } : toml, file);

@@ -1,5 +1,5 @@
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
-import pMap from "p-map";
+import pMap, { type Mapper } from "p-map";
 
 const AT_ONCE = 32;
 
@@ -10,10 +10,6 @@ export async function listKeys(store: ObjectStore, folder: string): Promise<stri
 }
 
 /** Works on each key under a folder, several at a time. The listing comes first, so the work may delete. */
-export async function forEachKey(
-  store: ObjectStore,
-  folder: string,
-  work: (key: string) => Promise<unknown>,
-): Promise<void> {
+export async function forEachKey(store: ObjectStore, folder: string, work: Mapper<string>): Promise<void> {
   await pMap(await listKeys(store, folder), work, { concurrency: AT_ONCE });
 }

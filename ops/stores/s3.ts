@@ -1,12 +1,5 @@
 import type { Readable } from "node:stream";
-import {
-  DeleteObjectCommand,
-  GetObjectCommand,
-  PutObjectCommand,
-  paginateListObjectsV2,
-  S3Client,
-  type S3ServiceException,
-} from "@aws-sdk/client-s3";
+import { paginateListObjectsV2, S3, type S3ServiceException } from "@aws-sdk/client-s3";
 import { fromIni } from "@aws-sdk/credential-provider-ini";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { retryBusyKey } from "@sentiglot/shared/store/busy-key";
@@ -21,7 +14,7 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
   // On Node 20 the SDK prints nine lines about its own future releases, on every run.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   const { endpoint, region, roleEndpoint } = await locateServer(address);
-  const client = new S3Client({
+  const client = new S3({
     endpoint,
     ignoreConfiguredEndpointUrls: true,
     profile,
@@ -29,7 +22,7 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
     credentials: profile
       ? fromIni({ profile, clientConfig: roleEndpoint ? { endpoint: roleEndpoint } : undefined })
       : undefined,
-    region: region ?? (() => new S3Client({ profile }).config.region().catch(fallbackRegion)),
+    region: region ?? (() => new S3({ profile }).config.region().catch(fallbackRegion)),
     // Few compatible servers have a DNS name for each bucket.
     forcePathStyle: Boolean(endpoint),
     followRegionRedirects: true,
@@ -58,7 +51,7 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
     async get(key, { maxBytes, signal }) {
       let body: Readable | undefined;
       try {
-        const reply = await client.send(new GetObjectCommand({ Bucket, Key: prefix + key }), { abortSignal: signal });
+        const reply = await client.getObject({ Bucket, Key: prefix + key }, { abortSignal: signal });
         body = reply.Body as Readable;
         checkSize(`${location}/${key}`, reply.ContentLength ?? 0, maxBytes);
         if (!reply.Body || !reply.ETag) throw new Error("the reply has no ETag: is this an S3 endpoint?");
@@ -73,9 +66,7 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
     async put(key, bytes, { ifTag } = {}) {
       const condition = ifTag === null ? { IfNoneMatch: "*" } : { IfMatch: ifTag };
       try {
-        await retryBusyKey(isTooMany, () =>
-          client.send(new PutObjectCommand({ Bucket, Key: prefix + key, Body: bytes, ...condition })),
-        );
+        await retryBusyKey(isTooMany, () => client.putObject({ Bucket, Key: prefix + key, Body: bytes, ...condition }));
         return true;
       } catch (error) {
         const { $metadata, name } = error as Partial<S3ServiceException>;
@@ -96,7 +87,7 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
     },
 
     async delete(key) {
-      await client.send(new DeleteObjectCommand({ Bucket, Key: prefix + key })).catch((error: unknown) => {
+      await client.deleteObject({ Bucket, Key: prefix + key }).catch((error: unknown) => {
         throw failure(error, key);
       });
     },

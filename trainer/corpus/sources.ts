@@ -7,7 +7,7 @@ import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { textKey } from "@sentiglot/shared/text/hash";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { fileName, lineError } from "../data/messages.ts";
+import { fileName, lineError, systemCause } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { NO_LANGUAGE, type Side } from "./examples.ts";
@@ -62,7 +62,9 @@ function placeOf({ text, translation }: Row): number {
 
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash("sha256");
-  await pipeline(createReadStream(path), hash);
+  await pipeline(createReadStream(path), hash).catch((error) => {
+    throw new InputError(`${path}: ${systemCause(error)}`);
+  });
   return hash.digest("hex");
 }
 
