@@ -116,12 +116,8 @@ export const WHOLE_CASES: Record<string, (random: Random) => Case> = {
     return {
       shapes: [[9, 6], [6], [6, 5], [5], [5, 4], [4], [9]],
       call(table, first, kernel, second, shared, bias, words) {
-        const encoder = {
-          table,
-          firstBias: first,
-          second: { kernel, bias: second },
-          bilingual: { kernel: shared, bias },
-        };
+        const layers = { second: { kernel, bias: second }, bilingual: { kernel: shared, bias } };
+        const encoder = { table, firstBias: first, ...layers };
         const [s, t] = [source, target].map((side) => encodeBags(encoder, side).code);
         return tf.add(reconstructionLoss(decode(encoder, { first, second, words }, s), target), contrastiveLoss(s, t));
       },

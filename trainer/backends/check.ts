@@ -48,12 +48,12 @@ export function runCase({ shapes, call }: Case, inputs: Float32Array[], engine: 
   }, engine);
 }
 
-function onReference<Result>(work: (engine: Engine) => Result): Result {
+function runOnReference(drawn: Case, inputs: Float32Array[]): Promise<Float32Array[]> {
   // Silences the plain backend's advice to install a faster one.
   tf.env().set("IS_NODE", false);
   try {
     tf.findBackend(REFERENCE.registered);
-    return work(REFERENCE);
+    return runCase(drawn, inputs, REFERENCE);
   } finally {
     tf.env().set("IS_NODE", true);
   }
@@ -62,17 +62,15 @@ function onReference<Result>(work: (engine: Engine) => Result): Result {
 export async function caseDifference(backend: Engine, draw: (random: Random) => Case, random: Random): Promise<number> {
   const drawn = draw(random);
   const inputs = drawInputs(drawn, random);
-  const expected = await onReference((engine) => runCase(drawn, inputs, engine));
+  const expected = await runOnReference(drawn, inputs);
   return difference(await runCase(drawn, inputs, backend), expected);
 }
 
 /** A few steps on a table with a frozen row and column, of which each batch uses a part; with a checkpoint midway. */
 async function stepsOf(name: OptimiserName, engine: Engine): Promise<Float32Array[]> {
   const random = seededRandom(1);
-  const parameters = {
-    table: { ...glorot(random, 6, 3), frozenRows: 1, frozenColumns: 1 },
-    kernel: glorot(random, 3, 2),
-  };
+  const table = { ...glorot(random, 6, 3), frozenRows: 1, frozenColumns: 1 };
+  const parameters = { table, kernel: glorot(random, 3, 2) };
   const loss = ({ table, kernel }: Tensors): tf.Scalar => tf.sum(tf.square(tf.sub(tf.matMul(table, kernel), 1)));
   let optimiser = createOptimiser(name, parameters, engine);
   for (let step = 0; step < 6; step++) {

@@ -5,13 +5,12 @@ import { registerTrainingKernels } from "@sentiglot/shared/kernels/register";
 import { setThreadPool } from "@sentiglot/shared/kernels/wasm/jobs";
 import { startWasm } from "@sentiglot/shared/runtime/start";
 import { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
+import { once } from "es-toolkit/function";
 import { packageFile } from "../host/package-files.ts";
 import { withSharedMemory } from "./threads/share-memory.ts";
 import { createThreadPool } from "./threads/thread-pool.ts";
 
 const TFJS_WASM = "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
-
-let started: Promise<number> | undefined;
 
 /** Emscripten's loader adds handlers that throw every stray error again, which would end a program that handles its own. */
 function withoutNewHandlers<Result>(load: () => Result): Result {
@@ -40,10 +39,7 @@ async function start(threads: number): Promise<number> {
 }
 
 /** Starts the WASM runtime for training, and says how many threads it has: one, if it had been started to serve. */
-export function startWasmThreads(threads: number): Promise<number> {
-  started ??= start(threads);
-  return started;
-}
+export const startWasmThreads: (threads: number) => Promise<number> = once(start);
 
 /** Starts the WASM runtime on Node. Whatever loads a classifier calls this first. */
 export async function startWasmOnNode(): Promise<void> {

@@ -21,8 +21,6 @@ export interface Updater {
   settle(): Promise<void>;
 }
 
-export type CreateUpdater = (name: OptimiserName, states: Record<string, State>, engine: Engine) => Updater;
-
 /** Somewhere that tfjs can run ops. */
 export interface Engine {
   /** Its name in tfjs's registry. */
@@ -30,7 +28,7 @@ export interface Engine {
   /** Called once results have been read. Throws what the device has reported since the last call. */
   afterRead?(): void;
   /** Present if the optimiser's state stays on the device. */
-  createUpdater?: CreateUpdater;
+  createUpdater?(name: OptimiserName, states: Record<string, State>, engine: Engine): Updater;
 }
 
 export interface Backend extends Engine {

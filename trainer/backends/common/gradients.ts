@@ -1,4 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
+import { mapValues } from "es-toolkit/object";
 import { compute, type Engine } from "./backend.ts";
 import { type Parameters, pickRows, type Tensors, type UsedRows } from "./parameters.ts";
 
@@ -6,12 +7,10 @@ import { type Parameters, pickRows, type Tensors, type UsedRows } from "./parame
 export type Loss = (tensors: Tensors) => tf.Scalar;
 
 export function toTensors(parameters: Parameters, used: UsedRows = {}): Tensors {
-  const tensors: Tensors = {};
-  for (const [name, parameter] of Object.entries(parameters)) {
+  return mapValues(parameters, (parameter, name) => {
     const { values, shape } = used[name] ? pickRows(parameter, used[name]) : parameter;
-    tensors[name] = tf.tensor(values, shape);
-  }
-  return tensors;
+    return tf.tensor(values, shape);
+  });
 }
 
 export function checkFinite(loss: number): void {

@@ -1,11 +1,4 @@
-import {
-  type CreateUpdater,
-  type Engine,
-  type OptimiserName,
-  type State,
-  trainingBackend,
-  type Updater,
-} from "./backend.ts";
+import { type Engine, type OptimiserName, type State, trainingBackend, type Updater } from "./backend.ts";
 import { computeGradients } from "./gradients.ts";
 import type { Parameters } from "./parameters.ts";
 import type { Resumable, Snapshot } from "./resumable.ts";
@@ -42,7 +35,7 @@ const RULES: Record<OptimiserName, Rule> = {
 };
 
 /** The state stays in JavaScript, and the backend computes only the gradients. */
-const hostUpdater: CreateUpdater = (name, states, engine) => ({
+const hostUpdater = (name: OptimiserName, states: Record<string, State>, engine: Engine): Updater => ({
   async step(rate, used, lossOf) {
     const { loss, gradients } = await computeGradients(states, used, lossOf, engine);
     for (const [key, gradient] of Object.entries(gradients)) {

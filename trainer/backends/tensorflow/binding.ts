@@ -1,6 +1,7 @@
 // TensorFlow's own ops, by name. These types are the part of @tensorflow/tfjs-node-gpu's backend that is used here:
 // importing its own would make it a requirement of the build.
 import * as tf from "@tensorflow/tfjs-core";
+import type { Gather, Reduce } from "../common/segment-kernels.ts";
 
 type Attributes = Record<string, number | boolean>;
 type TypedAttribute = { name: string; type: number; value: number | boolean };
@@ -41,3 +42,12 @@ export function int64(value: number): tf.Tensor {
   Object.assign(tensorMap.get(tensor.dataId), { id, values: null });
   return tensor;
 }
+
+/** `tf.gather` would check each row again in JavaScript, which takes longer than the op. */
+export const gather: Gather = (x, rows) =>
+  execute("GatherV2", [x, tf.tensor1d(rows, "int32"), tf.scalar(0, "int32")])[0];
+
+const REDUCTIONS = { sum: "UnsortedSegmentSum", max: "UnsortedSegmentMax" };
+
+export const reduce: Reduce = (how, x, ids, count) =>
+  execute(REDUCTIONS[how], [x, tf.tensor1d(ids, "int32"), tf.scalar(count, "int32")])[0];

@@ -4,9 +4,8 @@ import type { LstmAttrs } from "@sentiglot/shared/kernels/lstm-sequence/op";
 import type { GradientAttrs } from "@sentiglot/shared/kernels/op/op";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Kernels } from "../common/segment-kernels.ts";
-import { execute, int64 } from "./binding.ts";
+import { execute, gather, int64, reduce } from "./binding.ts";
 import { packLanes } from "./lanes.ts";
-import { gather, reduce } from "./rows.ts";
 
 /** The extra input's weight. The sigmoid of this is 0, whatever a trained model adds to it. */
 const SHUT = -1e4;

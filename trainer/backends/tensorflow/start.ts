@@ -5,10 +5,9 @@ import type { Backend } from "../common/backend.ts";
 import { cpuName, nvidiaCard } from "../common/devices.ts";
 import { loadPeers, require } from "../common/peers.ts";
 import { registerKernels, segmentKernels } from "../common/segment-kernels.ts";
-import { nodeBackend } from "./binding.ts";
+import { gather, nodeBackend, reduce } from "./binding.ts";
 import { denseKernels } from "./dense.ts";
 import { lstmKernels } from "./lstm.ts";
-import { gather, reduce } from "./rows.ts";
 
 /** TensorFlow picks its device as it loads, once for the process. */
 function load(onGpu: boolean): void {

@@ -1,5 +1,6 @@
 // Runs shaders of our own on tfjs's buffers. Its `runWebGPUProgram` allows one output and no update in place.
 import * as tf from "@tensorflow/tfjs-core";
+import { memoize } from "es-toolkit/function";
 
 /** The part of @tensorflow/tfjs-backend-webgpu 4.22's backend that is used here, some of it private. */
 export interface GpuBackend {
@@ -62,20 +63,15 @@ function sourceOf({ writes, reads, integers, floats = {}, body, functions = "" }
     }`;
 }
 
-const pipelines = new Map<string, GPUComputePipeline>();
+const pipelineOf = memoize((code: string): GPUComputePipeline => {
+  const { device } = gpuBackend();
+  const module = device.createShaderModule({ code });
+  return device.createComputePipeline({ layout: "auto", compute: { module, entryPoint: "main" } });
+});
 
 export function dispatch(shader: Shader): void {
   const backend = gpuBackend();
-  const { device } = backend;
-  const code = sourceOf(shader);
-  const pipeline =
-    pipelines.get(code) ??
-    device.createComputePipeline({
-      layout: "auto",
-      compute: { module: device.createShaderModule({ code }), entryPoint: "main" },
-    });
-  pipelines.set(code, pipeline);
-
+  const pipeline = pipelineOf(sourceOf(shader));
   const resources = Object.values({ ...shader.writes, ...shader.reads }).map((tensor) => {
     backend.uploadToGPU(tensor.dataId);
     return backend.tensorToBinding(tensor);
@@ -90,7 +86,7 @@ export function dispatch(shader: Shader): void {
   backend.endComputePassEncoder();
   const pass = backend.commandEncoder.beginComputePass();
   pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.setBindGroup(0, backend.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
   pass.dispatchWorkgroups(Math.min(shader.groups, MAX_GROUPS), Math.ceil(shader.groups / MAX_GROUPS));
   pass.end();
   // At once, since tfjs does not know that these buffers are in use, and may destroy one that has been disposed of.

@@ -99,11 +99,9 @@ export const lstmKernels: Kernels = {
     const [, c, gates, previous] = outputs;
     const [units] = recurrent.shape;
     const dSums = emptyTensor(gates.shape);
-    const tensors = {
-      writes: { dSums, carried: emptyTensor([lengths.length, units]) },
-      reads: { dy, recurrent, c, gates },
-    };
-    walk(BACKWARD, tensors, { lengths, units, rightwards: direction !== "forward" });
+    const writes = { dSums, carried: emptyTensor([lengths.length, units]) };
+    const reads = { dy, recurrent, c, gates };
+    walk(BACKWARD, { writes, reads }, { lengths, units, rightwards: direction !== "forward" });
     const dx = tf.matMul(dSums, input, false, true);
     return [dx, tf.matMul(x, dSums, true), tf.matMul(previous, dSums, true), tf.sum(dSums, 0)];
   },

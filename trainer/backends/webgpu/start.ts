@@ -1,5 +1,6 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
+import { once } from "es-toolkit/function";
 import type { Backend } from "../common/backend.ts";
 import { loadPeers, require } from "../common/peers.ts";
 import { registerKernels, segmentKernels } from "../common/segment-kernels.ts";
@@ -65,9 +66,4 @@ async function start(): Promise<Backend> {
   };
 }
 
-let started: Promise<Backend> | undefined;
-
-export function startWebGpu(): Promise<Backend> {
-  started ??= start();
-  return started;
-}
+export const startWebGpu: () => Promise<Backend> = once(start);

@@ -1,6 +1,7 @@
 // The optimiser on the device. A step sends the batch's ids and reads back one number, the loss.
 import * as tf from "@tensorflow/tfjs-core";
-import { type CreateUpdater, compute, type OptimiserName, type State, tidyOn } from "../common/backend.ts";
+import { mapValues } from "es-toolkit/object";
+import { compute, type Engine, type OptimiserName, type State, tidyOn, type Updater } from "../common/backend.ts";
 import { checkFinite, differentiate } from "../common/gradients.ts";
 import { dispatch, THREADS } from "./dispatch.ts";
 import { gather } from "./rows.ts";
@@ -42,20 +43,18 @@ function update(rule: string, rate: number, state: State, held: Held, gradient: 
   });
 }
 
-export const deviceUpdater: CreateUpdater = (name, states, engine) => {
-  const each = <Value>(make: (state: State, key: string) => Value): Record<string, Value> =>
-    Object.fromEntries(Object.entries(states).map(([key, state]) => [key, make(state, key)]));
+export function deviceUpdater(name: OptimiserName, states: Record<string, State>, engine: Engine): Updater {
   const send = (state: State): Held =>
     Object.fromEntries(PARTS.map((part) => [part, tf.tensor(state[part], state.shape)])) as Held;
   let onDevice: Record<string, Held> | undefined;
 
   return {
     async step(rate, used, lossOf) {
-      onDevice ??= tidyOn(engine, () => each(send));
+      onDevice ??= tidyOn(engine, () => mapValues(states, send));
       const held = onDevice;
       try {
         const [[loss]] = await compute(() => {
-          const tensors = each((_, key) => (used[key] ? gather(held[key].values, used[key]) : held[key].values));
+          const tensors = mapValues(held, ({ values }, key) => (used[key] ? gather(values, used[key]) : values));
           const { value, gradients } = differentiate(tensors, lossOf);
           for (const [key, gradient] of Object.entries(gradients))
             update(RULES[name], rate, states[key], held[key], gradient, used[key]);
@@ -80,4 +79,4 @@ export const deviceUpdater: CreateUpdater = (name, states, engine) => {
       }
     },
   };
-};
+}
