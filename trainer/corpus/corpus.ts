@@ -2,7 +2,7 @@ import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { Random } from "@sentiglot/shared/core/random";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { groupBy } from "../data/group-by.ts";
+import { group } from "d3-array";
 import { unifyLabels } from "../data/labels.ts";
 import { fileName, quote } from "../data/messages.ts";
 import { type Example, languagesOf, NO_LANGUAGE, oneHot, type Side, sameText } from "./examples.ts";
@@ -32,12 +32,10 @@ export interface EvaluationSet {
   seenInTraining: number;
 }
 
+type TrainingData = Pick<Corpus, "train" | "unlabelled" | "parallel">;
+
 /** Every text that training may read. */
-export function trainingSides({
-  train,
-  unlabelled,
-  parallel,
-}: Pick<Corpus, "train" | "unlabelled" | "parallel">): Side[] {
+export function trainingSides({ train, unlabelled, parallel }: TrainingData): Side[] {
   return [...train.flatMap(({ sides }) => sides), ...unlabelled, ...parallel.flat()];
 }
 
@@ -95,7 +93,7 @@ export async function loadCorpus(
 
   const examples = labelled.map(toExample);
   const held = holdOut(examples, data.validation, random);
-  const training: Pick<Corpus, "train" | "unlabelled" | "parallel"> = {
+  const training: TrainingData = {
     train: examples.filter((_, i) => !held[i]),
     unlabelled: [...rows.filter(({ label }) => label === undefined), ...unlabelledRows].flatMap(({ sides }) => sides),
     parallel: pairs.map(({ sides }) => sides),
@@ -132,7 +130,7 @@ function checkedLabels(
   files: string,
   { rules, leavesOut: isAmended }: SourceOptions & Amendments,
 ): string[] {
-  const byLabel = groupBy(rows, ({ label }) => label as string);
+  const byLabel = group(rows, ({ label }) => label as string);
   const labels = [...new Set([...(rules?.labels ?? []), ...[...byLabel.keys()].sort()])];
   if (labels.length === 0 || (files && !isAmended && rows.length === 0))
     throw new InputError(

@@ -42,10 +42,8 @@ function dialect(delimiter: string, { inputFormat }: ReadOptions): Options {
 function parsedRow(parsed: unknown, lastLine: number, { inputFormat }: ReadOptions): { row: Cells; raw: string } {
   const { record, raw } = parsed as { record: string[]; raw: string };
   const values = inputFormat === "unquoted-tsv" ? record : record.map((value) => unpadded(value, raw));
-  return {
-    row: { line: values.reduce((line, value) => line - (value.match(/\n/g)?.length ?? 0), lastLine), values },
-    raw,
-  };
+  const firstLine = values.reduce((line, value) => line - (value.match(/\n/g)?.length ?? 0), lastLine);
+  return { row: { line: firstLine, values }, raw };
 }
 
 function sampleRows(head: string, delimiter: string, options: ReadOptions): Cells[] {
@@ -99,7 +97,8 @@ export function looksDelimited(head: string, options: ReadOptions): boolean {
   });
 }
 
-export async function* readDelimited({ file, head, chunks }: Text, options: ReadOptions): AsyncGenerator<Batch> {
+export async function* readDelimited(text: Text, options: ReadOptions): AsyncGenerator<Batch> {
+  const { file, head } = text;
   const layout = findLayout(head, options);
   if (!layout) {
     const width = (sample: Cells[]): number => Math.max(0, ...sample.map(({ values }) => filled(values).length));
@@ -110,17 +109,12 @@ export async function* readDelimited({ file, head, chunks }: Text, options: Read
   const isData = dataRowTest(layout, layout.sample, file, options);
   const checkWidth = widthCheck(layout, file);
   for (const row of layout.sample) if (row.line < layout.line) isData(row);
-  for await (const rows of parseRows(chunks, layout, file, options)) {
+  for await (const rows of parseRows(text, layout, options)) {
     yield { names: layout.names, rows: rows.filter(isData).map(checkWidth) };
   }
 }
 
-async function* parseRows(
-  chunks: AsyncIterable<string>,
-  layout: Layout,
-  file: string,
-  options: ReadOptions,
-): AsyncGenerator<Cells[]> {
+async function* parseRows({ file, chunks }: Text, layout: Layout, options: ReadOptions): AsyncGenerator<Cells[]> {
   const rows: Cells[] = [];
   const start = { line: Math.max(layout.line, 1), emptyLines: 0 };
   let unfinished = 0;

@@ -41,14 +41,11 @@ export function findHeader(rows: Cells[], options: ColumnOptions): Header | unde
 }
 
 /** The first, unless it may be a title ("Reviews", or "Reviews, May 2024") and a likelier header stands below it. */
-export function bestHeader<Candidate extends Header>(
-  candidates: Candidate[],
-  { textColumn = "text" }: ColumnOptions,
-): Candidate | undefined {
+export function bestHeader<Found extends Header>(candidates: Found[], options: ColumnOptions): Found | undefined {
   const [first, ...rest] = candidates.toSorted((a, b) => a.line - b.line || b.names.length - a.names.length);
   if (!first || first.certain) return first;
   const width = ({ names }: Header): number => filled(names).length;
-  const exact = first.names.some((name) => columnKey(name) === columnKey(textColumn));
+  const exact = first.names.some((name) => columnKey(name) === columnKey(options.textColumn ?? "text"));
   if (exact && width(first) > 1) return first;
   return rest.find((header) => header.certain || (!exact && width(header) > width(first))) ?? first;
 }

@@ -20,11 +20,8 @@ export function fenceRemedy(text: string): string | undefined {
 }
 
 export function rowTooLong(file: string, line: number, remedy = "Split it, or leave it out"): InputError {
-  return lineError(
-    file,
-    line,
-    `longer than the limit of ${MAX_ROW_CHARACTERS.toLocaleString("en")} characters. ${remedy}`,
-  );
+  const limit = MAX_ROW_CHARACTERS.toLocaleString("en");
+  return lineError(file, line, `longer than the limit of ${limit} characters. ${remedy}`);
 }
 
 /** The lines that are not blank. Unlike `readline`, this refuses an endless one before it fills the memory. */

@@ -51,11 +51,9 @@ export async function removeAbandoned(folder: string, names?: string[]): Promise
   }
 }
 
-export function isUntouched(path: string): Promise<boolean> {
-  return lstat(path).then(
-    ({ mtimeMs }) => Date.now() - mtimeMs > ABANDONED_AFTER_MS,
-    () => false,
-  );
+export async function isUntouched(path: string): Promise<boolean> {
+  const found = await lstat(path).catch(() => undefined);
+  return found !== undefined && Date.now() - found.mtimeMs > ABANDONED_AFTER_MS;
 }
 
 function isRunning(pid: number): boolean {

@@ -1,6 +1,7 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
+
+import { group as groupBy } from "d3-array";
 import { NO_LANGUAGE } from "../corpus/examples.ts";
-import { groupBy } from "../data/group-by.ts";
 import { type Estimate, meanEstimate } from "../metrics/intervals.ts";
 import {
   type CalibrationBin,

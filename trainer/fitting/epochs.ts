@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { shuffled } from "@sentiglot/shared/core/random";
+import { mapValues } from "es-toolkit/object";
 import * as z from "zod";
 import type { OptimiserName } from "../backends/common/backend.ts";
 import { DEFAULT_RATES } from "../backends/common/optimiser.ts";
-import { copyParameters, type Parameters } from "../backends/common/parameters.ts";
+import type { Parameters } from "../backends/common/parameters.ts";
 import type { Resumable, Snapshot } from "../backends/common/resumable.ts";
 import type { Checkpoint } from "./checkpoints.ts";
 import type { Run } from "./learner.ts";
@@ -45,6 +46,7 @@ export async function runEpochs<Item>(run: Run, recipe: EpochRecipe, training: T
   let { epoch = 0, finished = false, best } = saved?.position ?? {};
   /** The parameters after the best epoch. */
   let kept = saved?.snapshots.kept;
+  const copyValues = (): Snapshot => mapValues(parameters, ({ values }) => values.slice());
   if (saved) await resume(run, training, saved);
 
   const task = run.progress.task(stage, (epochs - epoch) * batches);
@@ -65,12 +67,12 @@ export async function runEpochs<Item>(run: Run, recipe: EpochRecipe, training: T
     run.curves.push({ stage, epoch, loss: total / batches, validation });
     if (validation !== undefined && patience > 0 && (!best || validation > best.score)) {
       best = { epoch, score: validation };
-      kept = valuesOf(copyParameters(parameters));
+      kept = copyValues();
     }
     finished = epoch === epochs || (best !== undefined && epoch - best.epoch >= patience);
 
     if (checkpoints && (finished || checkpoints.isDue())) {
-      const snapshots: Checkpoint["snapshots"] = kept || finished ? { kept: kept ?? valuesOf(parameters) } : {};
+      const snapshots: Checkpoint["snapshots"] = kept || finished ? { kept: kept ?? copyValues() } : {};
       if (!finished) for (const [name, part] of Object.entries(state)) snapshots[name] = await part.save();
       const position = { epoch, finished, best, random: run.random.save(), curves: run.curves };
       await checkpoints.save({ position, snapshots });
@@ -86,8 +88,4 @@ async function resume<Item>(run: Run, { stage, state }: Training<Item>, saved: C
   run.random.restore(random);
   run.curves.splice(0, run.curves.length, ...curves);
   if (!finished) for (const [name, part] of Object.entries(state)) await part.restore(saved.snapshots[name] ?? {});
-}
-
-function valuesOf(parameters: Parameters): Snapshot {
-  return Object.fromEntries(Object.entries(parameters).map(([name, { values }]) => [name, values]));
 }

@@ -1,6 +1,7 @@
 import { type Random, randomFloats, randomInt } from "@sentiglot/shared/core/random";
 import { checkIds } from "@sentiglot/shared/kernels/op/op";
 import { runtime, withScratch } from "@sentiglot/shared/kernels/wasm/heap";
+import { cumsum } from "d3-array";
 import type { Task } from "../host/progress.ts";
 
 const RATE = 0.05;
@@ -19,15 +20,10 @@ export interface Word2VecOptions {
 
 /** Rows repeated in proportion to their count to the power 0.75. */
 function noiseTable(counts: Float64Array): Int32Array {
-  const weights = counts.map((count) => count ** 0.75);
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const totals = cumsum(counts, (count) => count ** 0.75);
+  const ends = totals.map((reached) => Math.round((NOISE_TABLE * reached) / totals[totals.length - 1]));
   const table = new Int32Array(NOISE_TABLE);
-  const placeOf = (weight: number): number => Math.round((NOISE_TABLE * weight) / total);
-  let reached = 0;
-  weights.forEach((weight, row) => {
-    table.fill(row, placeOf(reached), placeOf(reached + weight));
-    reached += weight;
-  });
+  for (const [row, end] of ends.entries()) table.fill(row, ends[row - 1] ?? 0, end);
   return table;
 }
 

@@ -7,11 +7,7 @@ import { modelRecipe } from "../families/families.ts";
 import { stepRecipe } from "../steps/steps.ts";
 
 export const recipeSchema = z.strictObject({
-  seed: z
-    .int()
-    .min(0)
-    .max(2 ** 31 - 1)
-    .default(1),
+  seed: z.int32().min(0).default(1),
   data: dataRecipe,
   model: modelRecipe,
   steps: z

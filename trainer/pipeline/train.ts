@@ -52,9 +52,6 @@ async function execute(whole: Plan): Promise<TrainedModel> {
   const fitted = await runSteps(plan, teacher);
   const file = calibratedFile(fitted, plan, answers);
   const heldOut = await scoreFile(file, fitted, run.corpus, answers);
-  return {
-    bytes: await writeModelFile(file),
-    manifest: file.manifest,
-    outcome: outcomeOf(plan, file.manifest, heldOut),
-  };
+  const { manifest } = file;
+  return { bytes: await writeModelFile(file), manifest, outcome: outcomeOf(plan, manifest, heldOut) };
 }

@@ -73,9 +73,6 @@ function rowInput(row: Row, file: string, lang: string | undefined): TextInput {
   const sides = Object.entries(row.translation ?? {});
   const side = sides.find(([tag]) => lang && primaryLanguage(tag) === primaryLanguage(lang));
   if (side) return { text: side[1], lang };
-  throw lineError(
-    file,
-    row.line,
-    `a parallel row, in ${quoteAll(sides.map(([tag]) => tag))}. Choose a side with --lang`,
-  );
+  const tags = quoteAll(sides.map(([tag]) => tag));
+  throw lineError(file, row.line, `a parallel row, in ${tags}. Choose a side with --lang`);
 }

@@ -1,4 +1,5 @@
 import type { CurvePoint } from "@sentiglot/shared/artifact/manifest";
+import { groups } from "d3-array";
 import { html } from "hono/html";
 import { count, percent } from "../evaluation/tables.ts";
 import type { CalibrationBin } from "../metrics/metrics.ts";
@@ -74,21 +75,15 @@ export function calibrationChart(bins: CalibrationBin[]): Markup {
 
 /** A chart for each stage's loss and one for its validation accuracy, since stages share no scale. */
 export function learningCharts(curves: CurvePoint[]): Markup[] {
-  return [...new Set(curves.map(({ stage }) => stage))].flatMap((stage) => {
+  return groups(curves, ({ stage }) => stage).flatMap(([stage, own]) => {
     const chart = (title: string, measure: (point: CurvePoint) => number | undefined): Markup[] => {
-      const points = curves.flatMap((point) => {
-        const y = point.stage === stage ? measure(point) : undefined;
+      const points = own.flatMap((point) => {
+        const y = measure(point);
         return y === undefined ? [] : [{ x: point.epoch, y, tip: `Epoch ${point.epoch}: ${y.toPrecision(3)}` }];
       });
       if (points.length === 0) return [];
-      const across = {
-        title: "Epoch",
-        ticks: ticksFor(
-          points.map(({ x }) => x),
-          1,
-        ),
-      };
-      return [lineChart(stage, across, { title, ticks: ticksFor(points.map(({ y }) => y)) }, points)];
+      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+      return [lineChart(stage, { title: "Epoch", ticks: ticksFor(xs, 1) }, { title, ticks: ticksFor(ys) }, points)];
     };
     return [
       ...chart("Training loss", ({ loss }) => loss),

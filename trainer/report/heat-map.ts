@@ -39,10 +39,8 @@ function shadedWords(text: string, from: number, to: number, sentence: Sentence,
       const gap = text.slice(at, start);
       at = end;
       const wordShade = ((Math.sqrt(shade) * weight) / heaviest).toFixed(2);
-      return [
-        gap,
-        html`<span style="--shade:${wordShade}" title="${percent(weight)}%">${text.slice(start, end)}</span>`,
-      ];
+      const word = text.slice(start, end);
+      return [gap, html`<span style="--shade:${wordShade}" title="${percent(weight)}%">${word}</span>`];
     });
   return [...words, text.slice(at, to)];
 }

@@ -2,9 +2,9 @@
 
 import type { Classifier } from "@sentiglot/shared/classifier/classifier";
 import { softmax } from "@sentiglot/shared/objectives/softmax";
+import { group as groupBy } from "d3-array";
 import * as z from "zod";
 import { argMax, type Example, oneHot, type Side } from "../corpus/examples.ts";
-import { groupBy } from "../data/group-by.ts";
 import type { Run } from "../fitting/learner.ts";
 
 /** The recipe keys of every step that labels text with a model. */

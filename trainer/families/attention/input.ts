@@ -7,6 +7,7 @@ import { UNKNOWN_PIECE } from "@sentiglot/shared/text/subwords";
 import { loadTokenizer, WORDS } from "@sentiglot/shared/text/tokenizers";
 import { indexVocabulary } from "@sentiglot/shared/text/vocabulary";
 import { joinIds, type Parameter, pickRows } from "../../backends/common/parameters.ts";
+import { trainingSides } from "../../corpus/corpus.ts";
 import { cachedBySide, type Side } from "../../corpus/examples.ts";
 import type { Run } from "../../fitting/learner.ts";
 import { commonKeys } from "../../fitting/vocabulary.ts";
@@ -30,14 +31,9 @@ export interface TowerInput {
   encode(side: Side): Document;
 }
 
-/** Reads `sides`, all the text in the tower's language, labelled or not. */
-export function buildInput(
-  lang: string,
-  sides: Side[],
-  recipe: AttentionRecipe,
-  run: Run,
-  base?: Embeddings,
-): TowerInput {
+/** Reads all the text in the tower's language, labelled or not. */
+export function buildInput(lang: string, recipe: AttentionRecipe, run: Run, base?: Embeddings): TowerInput {
+  const sides = trainingSides(run.corpus).filter((side) => lang === SHARED_TOWER || side.lang === lang);
   const tokenise = loadTokenizer(base?.tokenizer ?? WORDS, base?.tensors ?? {});
   const { bigrams, minCount, vocabulary: maxSize } = recipe;
   const size = base?.table.shape[1] ?? recipe.size;

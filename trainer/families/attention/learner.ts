@@ -3,6 +3,8 @@ import { randomInt } from "@sentiglot/shared/core/random";
 import { type AttentionSettings, JOINT_HEAD } from "@sentiglot/shared/families/attention/network";
 import { WORDS } from "@sentiglot/shared/text/tokenizers";
 import * as tf from "@tensorflow/tfjs-core";
+import { chunk } from "es-toolkit/array";
+import { memoize } from "es-toolkit/function";
 import { compute } from "../../backends/common/backend.ts";
 import { toTensors } from "../../backends/common/gradients.ts";
 import { createOptimiser } from "../../backends/common/optimiser.ts";
@@ -33,18 +35,12 @@ const SCORING_BATCH = 64;
 
 export async function attentionLearner(recipe: AttentionRecipe, run: Run): Promise<Learner> {
   const { corpus, random } = run;
-  const sides = trainingSides(corpus);
   const shared = recipe.towers?.includes(SHARED_TOWER) ?? false;
-  checkRecipe(recipe, run, languagesOf([{ sides }]));
+  checkRecipe(recipe, run, languagesOf([{ sides: trainingSides(corpus) }]));
 
   const base = recipe.vectors === "base" ? embeddingsOf(await readBase()) : undefined;
   const tokenizer = base?.tokenizer ?? WORDS;
-  const inputs = new Map<string, TowerInput>();
-  function inputFor(lang: string): TowerInput {
-    const own = shared ? sides : sides.filter((side) => side.lang === lang);
-    if (!inputs.has(lang)) inputs.set(lang, buildInput(lang, own, recipe, run, base));
-    return inputs.get(lang) as TowerInput;
-  }
+  const inputFor = memoize((lang: string) => buildInput(lang, recipe, run, base));
 
   /** Sides with no tower, or with no tokens, are left out. */
   function toItems(examples: Example[], towers: TowerInput[]): Item[] {
@@ -128,8 +124,8 @@ type Answer = { head: string; item: Item; logits: number[] };
 /** The float model's answer from every head that can read each item. */
 async function answerAll(parameters: Parameters, towers: string[], items: Item[]): Promise<Answer[]> {
   const answers: Answer[] = [];
-  for (let start = 0; start < items.length; start += SCORING_BATCH) {
-    const batch = makeBatch(items.slice(start, start + SCORING_BATCH), towers);
+  for (const some of chunk(items, SCORING_BATCH)) {
+    const batch = makeBatch(some, towers);
     let heads: ReturnType<typeof batchLogits> = [];
     const values = await compute(() => {
       heads = batchLogits(toTensors(parameters, batch.used), batch);

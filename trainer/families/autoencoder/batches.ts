@@ -2,9 +2,9 @@
 
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
 import type { Bags } from "@sentiglot/shared/kernels/bag-of-rows/reference";
+import { group } from "d3-array";
 import { compactRows, joinIds, type UsedRows } from "../../backends/common/parameters.ts";
 import { type Example, inLanguages, languagesOf } from "../../corpus/examples.ts";
-import { groupBy } from "../../data/group-by.ts";
 import { corrupt, joinBags, type Language, type Pair } from "./input.ts";
 import type { AutoencoderRecipe } from "./recipe.ts";
 
@@ -19,10 +19,8 @@ export interface PairSide {
 }
 
 /** One language's labelled texts. */
-export interface Texts {
-  lang: string;
+export interface Texts extends Omit<PairSide, "clean"> {
   examples: Example[];
-  noisy: Bags;
   /** The number of bags in each text. */
   counts: Int32Array;
 }
@@ -49,7 +47,7 @@ export function makeBatch(
   random: Random,
 ): Batch {
   const decodes = recipe.reconstruction > 0 || recipe.crossReconstruction > 0;
-  const byLanguages = groupBy(pairs, ([source, target]) => `${source.lang} ${target.lang}`);
+  const byLanguages = group(pairs, ([source, target]) => `${source.lang} ${target.lang}`);
   const groups = [...byLanguages.values()].map((own): Batch["pairs"][number] => {
     const side = (i: number): PairSide => {
       const { lang } = own[0][i];

@@ -3,11 +3,12 @@
 import type { Random } from "@sentiglot/shared/core/random";
 import { encodeTexts } from "@sentiglot/shared/families/autoencoder/forward";
 import { scoreCount } from "@sentiglot/shared/families/ngram/network";
+import { chunk } from "es-toolkit/array";
 import { compute } from "../../backends/common/backend.ts";
 import { toTensors } from "../../backends/common/gradients.ts";
 import { type Parameters, zeros } from "../../backends/common/parameters.ts";
 import { type Example, languagesOf, type Side } from "../../corpus/examples.ts";
-import { fitLinear } from "../../fitting/linear.ts";
+import { type Features, fitLinear } from "../../fitting/linear.ts";
 import { addScaled, dot } from "../../fitting/vectors.ts";
 import { type Languages, renumber } from "./batches.ts";
 import { joinBags } from "./input.ts";
@@ -23,8 +24,7 @@ export async function codesOf(parameters: Parameters, languages: Languages, side
   const noRows = Object.fromEntries(Object.keys(languages).map((lang) => [`${lang}.table`, Int32Array.of(0)]));
   for (const lang of languagesOf([{ sides }])) {
     const own = [...sides.keys()].filter((i) => sides[i].lang === lang);
-    for (let start = 0; start < own.length; start += SCORING_BATCH) {
-      const batch = own.slice(start, start + SCORING_BATCH);
+    for (const batch of chunk(own, SCORING_BATCH)) {
       const texts = batch.map((i) => languages[lang].bags(sides[i]));
       const bags = joinBags(texts);
       const used = { ...noRows, [`${lang}.table`]: renumber([bags], Int32Array.of(0)) };
@@ -47,21 +47,17 @@ export function fitHead(codes: Float32Array[], examples: Example[], cost: number
   const squares = codes.map((code) => dot(code, code));
   // The solver sees x = code / √meanSquare, and `weights` is its w / √meanSquare, which applies to a plain code.
   const meanSquare = Math.max(1e-12, squares.reduce((sum, square) => sum + square, 0) / codes.length);
+  const costs = examples.map(({ weight }) => cost * weight);
   const [kernel, bias] = [zeros(size, labels), zeros(labels)];
   for (let label = labels - scoreCount(labels); label < labels; label++) {
     const weights = new Float32Array(size);
-    bias.values[label] = fitLinear({
-      features: {
-        dot: (example) => dot(weights, codes[example]),
-        add: (example, amount) => addScaled(weights, amount / meanSquare, codes[example]),
-        squaredLength: (example) => squares[example] / meanSquare,
-      },
-      targets: examples.map(({ target }) => target[label]),
-      costs: examples.map(({ weight }) => cost * weight),
-      loss: "svm",
-      epochs: SVM_EPOCHS,
-      random,
-    });
+    const features: Features = {
+      dot: (example) => dot(weights, codes[example]),
+      add: (example, amount) => addScaled(weights, amount / meanSquare, codes[example]),
+      squaredLength: (example) => squares[example] / meanSquare,
+    };
+    const targets = examples.map(({ target }) => target[label]);
+    bias.values[label] = fitLinear({ features, targets, costs, loss: "svm", epochs: SVM_EPOCHS, random });
     for (let i = 0; i < size; i++) kernel.values[i * labels + label] = weights[i];
   }
   return { "head.kernel": kernel, "head.bias": bias };

@@ -28,8 +28,10 @@ export function batchLoss(tensors: Tensors, { pairs, texts, used }: Batch, recip
     if (weight > 0) terms.push(tf.mul(weight, loss()));
   }
   const logitsOf = (code: tf.Tensor2D): tf.Tensor2D => dense(code, denseOf(tensors, "head"));
-  const reconstruct = ({ lang, clean }: PairSide, code: tf.Tensor2D): tf.Scalar =>
-    reconstructionLoss(decode(encoderOf(tensors, lang), decoderOf(tensors, lang, used), code), clean as Bags);
+  function reconstruct({ lang, clean }: PairSide, code: tf.Tensor2D): tf.Scalar {
+    const decoder = decoderOf(tensors, lang, used[`${lang}.table`]);
+    return reconstructionLoss(decode(encoderOf(tensors, lang), decoder, code), clean as Bags);
+  }
 
   const perPair = 1 / pairs.reduce((count, [{ noisy }]) => count + noisy.lengths.length, 0);
   const agreement = (texts.length > 0 && recipe.tuning?.agreement) || 0;

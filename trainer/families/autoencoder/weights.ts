@@ -6,14 +6,7 @@ import type { AutoencoderSettings } from "@sentiglot/shared/families/autoencoder
 import { gatherRows } from "@sentiglot/shared/kernels/bag-of-rows/op";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import * as tf from "@tensorflow/tfjs-core";
-import {
-  glorot,
-  type Parameter,
-  type Parameters,
-  type Tensors,
-  type UsedRows,
-  zeros,
-} from "../../backends/common/parameters.ts";
+import { glorot, type Parameter, type Parameters, type Tensors, zeros } from "../../backends/common/parameters.ts";
 import { denseOf, storeWeights } from "../../fitting/weights.ts";
 import type { Languages } from "./batches.ts";
 import type { Pair } from "./input.ts";
@@ -62,9 +55,9 @@ export function encoderOf(tensors: Tensors, lang: string): Encoder {
   };
 }
 
-/** The biases for the rows that the language's table has in `tensors`. */
-export function decoderOf(tensors: Tensors, lang: string, used: UsedRows): DecoderBiases {
-  const rows = used[`${lang}.table`] ?? new Int32Array(tensors[`${lang}.table`].shape[0]).map((_, row) => row);
+/** The biases for the rows that the language's table has in `tensors`: those `used`, or else all. */
+export function decoderOf(tensors: Tensors, lang: string, used?: Int32Array): DecoderBiases {
+  const rows = used ?? new Int32Array(tensors[`${lang}.table`].shape[0]).map((_, row) => row);
   const words = tf.reshape(gatherRows(tensors["decoder.words"] as tf.Tensor2D, rows), [rows.length]);
   return { second: tensors["decoder.second"], first: tensors["decoder.first"], words };
 }

@@ -58,13 +58,10 @@ export async function findNeighbours(
     let floor = cosines.length < count ? minCosine : cosines[count - 1];
     for (let i = 0; i < row.length; i++) {
       if (row[i] <= floor || firstId + i === piece || firstId + i === 0) continue;
-      let place = Math.min(ids.length, count - 1);
-      for (; place > 0 && cosines[place - 1] < row[i]; place--) {
-        ids[place] = ids[place - 1];
-        cosines[place] = cosines[place - 1];
-      }
-      ids[place] = firstId + i;
-      cosines[place] = row[i];
+      const place = cosines.findLastIndex((cosine) => cosine >= row[i]) + 1;
+      ids.splice(place, 0, firstId + i);
+      cosines.splice(place, 0, row[i]);
+      ids.length = cosines.length = Math.min(ids.length, count);
       if (cosines.length === count) floor = cosines[count - 1];
     }
   }

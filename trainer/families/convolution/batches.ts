@@ -1,9 +1,9 @@
 // What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
 
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
+import { bisectRight, cumsum, group, rollup } from "d3-array";
 import { joinIds } from "../../backends/common/parameters.ts";
 import { argMax } from "../../corpus/examples.ts";
-import { groupBy } from "../../data/group-by.ts";
 import type { Neighbours } from "../base/neighbours.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
 
@@ -28,20 +28,9 @@ const JOINED_SHARE = 0.25;
 const SIZE_EXPONENT = 0.6;
 
 function drawer<Item>(items: Item[], weightOf: (item: Item) => number, random: Random): () => Item {
-  const totals = new Float64Array(items.length);
-  items.forEach((item, i) => {
-    totals[i] = (totals[i - 1] ?? 0) + weightOf(item);
-  });
-  return () => {
-    const wanted = random() * totals[items.length - 1];
-    let [low, high] = [0, items.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (totals[middle] <= wanted) low = middle + 1;
-      else high = middle;
-    }
-    return items[low];
-  };
+  const totals = cumsum(items, weightOf);
+  const last = items.length - 1;
+  return () => items[bisectRight(totals, random() * totals[last], 0, last)];
 }
 
 function totalWeight(texts: LabelledText[]): number {
@@ -55,9 +44,9 @@ export function labelledDrawer(
   { background, neighbours, random }: { background: number; neighbours: Map<number, Neighbours>; random: Random },
 ): () => LabelledText {
   const labelOf = ({ target }: LabelledText): string => String(argMax(target));
-  const shares = new Map([...groupBy(texts, labelOf)].map(([label, own]) => [label, totalWeight(own)]));
-  const languages = [...groupBy(texts, ({ lang }) => lang).values()].map((own) => {
-    const byLabel = groupBy(own, labelOf);
+  const shares = rollup(texts, totalWeight, labelOf);
+  const languages = [...group(texts, ({ lang }) => lang).values()].map((own) => {
+    const byLabel = group(own, labelOf);
     const draws = new Map([...byLabel].map(([label, rows]) => [label, drawer(rows, ({ weight }) => weight, random)]));
     const drawLabel = drawer([...byLabel.keys()], (label) => shares.get(label) as number, random);
     return { weight: totalWeight(own), draws, drawLabel };
@@ -113,7 +102,7 @@ export function pairDrawer(pairs: Pair[], texts: LabelledText[], random: Random)
   const telling = salience(texts);
   const weightOf = ({ source }: Pair): number =>
     Math.sqrt(source.length) * (0.03 + source.reduce((most, id) => Math.max(most, telling.get(id) ?? 0), 0) ** 2);
-  const languages = [...groupBy(pairs, ({ lang }) => lang).values()].map((own) => ({
+  const languages = [...group(pairs, ({ lang }) => lang).values()].map((own) => ({
     size: own.length,
     draw: drawer(own, weightOf, random),
   }));

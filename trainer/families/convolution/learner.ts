@@ -30,6 +30,7 @@ const SCORING_BATCH = 64;
 
 /** Points on the learning curve. Texts are drawn with replacement, so these are not passes over the data. */
 const ROUNDS = 10;
+const PASSES = { optimiser: "adam", schedule: "linear", epochs: ROUNDS, patience: 0, batch: 1 } as const;
 
 /** The share of the updates over which the rate, and the weight of agreement, grow from zero. */
 const WARM_UP = 0.04;
@@ -103,10 +104,8 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
     if (texts.length === 0) throw new InputError(`step ${stage} has no examples with anything to read`);
     const held = toTexts(validation);
     const pairs = corpus.parallel.flatMap(toPairs);
-    const switched = commonestPieces(
-      texts.map(({ ids }) => ids),
-      recipe.codeSwitching > 0 ? SWITCHING.pieces : 0,
-    );
+    const pieces = texts.map(({ ids }) => ids);
+    const switched = commonestPieces(pieces, recipe.codeSwitching > 0 ? SWITCHING.pieces : 0);
     const neighbours = await findNeighbours(features, switched, { ...SWITCHING, progress });
     const drawText = labelledDrawer(texts, recipe, { background, neighbours, random });
     const drawPair = pairs.length > 0 ? pairDrawer(pairs, texts, random) : undefined;
@@ -139,17 +138,12 @@ export async function convolutionLearner(recipe: ConvolutionRecipe, run: Run): P
       return answers.filter((logits, i) => argMax(logits) === argMax(held[i].target)).length / held.length;
     }
 
+    const items = Array(Math.ceil(recipe.updates / ROUNDS)).fill(0);
+    const training = { stage, items, parameters, state: { optimiser, warmUp }, step };
     await runEpochs(
       run,
-      { optimiser: "adam", rate: recipe.rate, schedule: "linear", epochs: ROUNDS, patience: 0, batch: 1 },
-      {
-        stage,
-        items: Array(Math.ceil(recipe.updates / ROUNDS)).fill(0),
-        parameters,
-        state: { optimiser, warmUp },
-        step,
-        validate: held.length > 0 ? validate : undefined,
-      },
+      { ...PASSES, rate: recipe.rate },
+      { ...training, validate: held.length ? validate : undefined },
     );
 
     /** Translations, labelled by the network's answer to their source. Without them, letters are noise in other languages. */

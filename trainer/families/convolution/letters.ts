@@ -75,24 +75,16 @@ export function fitLetters(
 
   const labels = texts[0].target.length;
   const logits = new Float32Array(keys.length * labels);
+  const costs = texts.map(({ weight }) => COST * weight);
   // Each label against the rest. Halved, so that with two labels the logits differ by one regression's log odds.
   const bias = texts[0].target.map((_, label) => {
     const weights = new Float32Array(keys.length);
-    const own = fitLinear({
-      features: bagFeatures(bags, leanings(bags, texts, label, counts), weights),
-      targets: texts.map(({ target }) => target[label]),
-      costs: texts.map(({ weight }) => COST * weight),
-      loss: "logistic",
-      epochs: EPOCHS,
-      random,
-    });
-    weights.forEach((value, row) => {
-      logits[row * labels + label] = (letters * value) / 2;
-    });
+    const features = bagFeatures(bags, leanings(bags, texts, label, counts), weights);
+    const targets = texts.map(({ target }) => target[label]);
+    const own = fitLinear({ features, targets, costs, loss: "logistic", epochs: EPOCHS, random });
+    for (const [row, value] of weights.entries()) logits[row * labels + label] = (letters * value) / 2;
     return (letters * own) / 2;
   });
-  return {
-    tensors: storeLexicon(OF_LETTERS, { logits, keys, worth: counts.map(Math.sqrt) }, labels, STORED_BYTES),
-    bias,
-  };
+  const lexicon = { logits, keys, worth: counts.map(Math.sqrt) };
+  return { tensors: storeLexicon(OF_LETTERS, lexicon, labels, STORED_BYTES), bias };
 }

@@ -70,11 +70,8 @@ export function forward(
 }
 
 export function textsOf(labelled: LabelledText[], pairs: Pair[]): Int32Array[] {
-  return [
-    ...labelled.map(({ ids }) => ids),
-    ...pairs.map(({ source }) => source),
-    ...pairs.map((pair) => pair.translation),
-  ];
+  const [sources, translations] = [pairs.map((pair) => pair.source), pairs.map((pair) => pair.translation)];
+  return [...labelled.map(({ ids }) => ids), ...sources, ...translations];
 }
 
 /**

@@ -45,10 +45,8 @@ export async function linkPieces(
     const kept = all.sort((a, b) => b.weight - a.weight).slice(0, linksOfAPiece);
     const total = kept.reduce((sum, { weight }) => sum + weight, 0);
     first[piece + 1] = first[piece] + kept.length;
-    return kept.map(({ anchor, weight }) => ({
-      anchor,
-      weight: (weight * rarity(pieces[piece - 1])) / Math.max(1, total),
-    }));
+    const share = (weight: number): number => (weight * rarity(pieces[piece - 1])) / Math.max(1, total);
+    return kept.map(({ anchor, weight }) => ({ anchor, weight: share(weight) }));
   });
   return {
     anchors: anchors.length,

@@ -4,6 +4,7 @@ import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { type Random, shuffled } from "@sentiglot/shared/core/random";
 import { type ConvolutionSettings, convolutionSettings } from "@sentiglot/shared/families/convolution/network";
 import { takeTensor } from "@sentiglot/shared/tensors/tensors";
+import { pairs } from "d3-array";
 import { readRows } from "../../data/read.ts";
 import { packageFile } from "../../host/package-files.ts";
 import { DRIFT, SPREAD } from "../base/transfer.ts";
@@ -63,10 +64,7 @@ export function driftFactor(model: ModelFile): Factor {
   const drift = Object.hasOwn(model.tensors, DRIFT)
     ? takeTensor(model.tensors, DRIFT, "F32", [width, width]).data.slice()
     : new Float32Array(width * width).map((_, n) => spread[n + Math.floor(n / width)] / 4);
-  for (const [from, to] of [
-    [0, size],
-    [size, width],
-  ]) {
+  for (const [from, to] of pairs([0, size, width])) {
     let trace = 0;
     for (let i = from; i < to; i++) trace += drift[i * (width + 1)];
     for (let i = from; i < to; i++) drift[i * (width + 1)] += (RIDGE * trace) / (to - from);

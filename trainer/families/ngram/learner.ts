@@ -66,10 +66,8 @@ function sparseFeatures(documents: Int32Array[], idf: Int8Array, lengths: number
 function storeTable(idf: Int8Array, columns: Float32Array[]): StoredTensors {
   const width = 1 + columns.length;
   const table = new Int8Array(idf.length * width);
-  const scales = Float32Array.from(
-    columns,
-    (weights) => weights.reduce((most, w) => Math.max(most, Math.abs(w)), 1e-9) / INT8_MAX,
-  );
+  const largest = (weights: Float32Array): number => weights.reduce((most, w) => Math.max(most, Math.abs(w)), 1e-9);
+  const scales = Float32Array.from(columns, (weights) => largest(weights) / INT8_MAX);
   for (let bucket = 0; bucket < idf.length; bucket++) {
     table[bucket * width] = idf[bucket];
     for (let i = 0; i < columns.length; i++) table[bucket * width + 1 + i] = Math.round(columns[i][bucket] / scales[i]);
@@ -120,10 +118,8 @@ export function ngramLearner(recipe: NgramRecipe, { corpus, random, progress, cu
     task.finish();
     curves.push(...losses.map((meanLoss, i) => ({ stage, epoch: i + 1, loss: meanLoss })));
 
-    const keys = commonKeys(
-      encoded.map((document) => document.keys),
-      { minCount, maxSize: KNOWN_TOKENS },
-    );
+    const allKeys = encoded.map((document) => document.keys);
+    const keys = commonKeys(allKeys, { minCount, maxSize: KNOWN_TOKENS });
     const tensors: StoredTensors = {
       ...storeTable(idf, columns),
       bias: { dtype: "F32", shape: [bias.length], data: Float32Array.from(bias) },
@@ -134,14 +130,8 @@ export function ngramLearner(recipe: NgramRecipe, { corpus, random, progress, cu
         const { buckets } = encode(side);
         return scoresToLogits(columns.map((weights, i) => bias[i] + sumOf(buckets, weights) / lengthOf(buckets, idf)));
       });
-    return {
-      settings,
-      tokenizer: WORDS,
-      tensors,
-      languages: languagesOf(examples),
-      minCoverage: MIN_COVERAGE,
-      floatLogits,
-    };
+    const languages = languagesOf(examples);
+    return { settings, tokenizer: WORDS, tensors, languages, minCoverage: MIN_COVERAGE, floatLogits };
   }
 
   return { fit };
