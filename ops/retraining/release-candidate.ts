@@ -14,7 +14,7 @@ import type { RunRecord } from "./run-record.ts";
 
 /** The bundled rows are general, and cannot show what would be lost with a user's own model. */
 export async function checkComparable(
-  { gates, from }: RunPlan,
+  { gates, job: { from } }: RunPlan,
   { name }: RunOptions,
   release: Release | undefined,
   origins: Origin[],
@@ -30,7 +30,7 @@ export async function checkComparable(
 
 export async function releaseCandidate(
   bytes: Uint8Array,
-  { inputs, gates, from }: RunPlan,
+  { inputs, gates, job: { from } }: RunPlan,
   { name, stores, settings, thresholds, onChanges }: RunOptions,
 ): Promise<Pick<RunRecord, "status" | "version" | "gate" | "generation">> {
   const version = await checkServable(bytes, "the trained model");
@@ -43,13 +43,8 @@ export async function releaseCandidate(
 
   const bundled = release ? undefined : await readBundledModel(name);
   const stable = release ? await readVersion(stores, name, release.stable) : (bundled ?? from);
-  const isReleased = Boolean(release);
-  const { verdict: gate, changes } = await judge(bytes, gates, {
-    stable,
-    floor: settings.floor,
-    thresholds,
-    isReleased,
-  });
+  const standard = { stable, floor: settings.floor, thresholds, isReleased: Boolean(release) };
+  const { verdict: gate, changes } = await judge(bytes, gates, standard);
   onChanges?.(changes);
   if (gate.reasons.length > 0) return { status: "refused", version, gate };
   if (gate.source === "new split") await storeSplit(stores[0], name, gates[0].rows);

@@ -34,12 +34,10 @@ export interface EvaluationSet {
   seenInTraining: number;
 }
 
+type TrainingData = Pick<Corpus, "train" | "unlabelled" | "parallel">;
+
 /** Every text that training may read. */
-export function trainingSides({
-  train,
-  unlabelled,
-  parallel,
-}: Pick<Corpus, "train" | "unlabelled" | "parallel">): Side[] {
+export function trainingSides({ train, unlabelled, parallel }: TrainingData): Side[] {
   return [...train.flatMap(({ sides }) => sides), ...unlabelled, ...parallel.flat()];
 }
 
@@ -102,7 +100,7 @@ export async function loadCorpus(
 
   const examples = labelled.map(toExample);
   const held = holdOut(examples, data.validation, random);
-  const training: Pick<Corpus, "train" | "unlabelled" | "parallel"> = {
+  const training: TrainingData = {
     train: examples.filter((_, i) => !held[i]),
     unlabelled: [...rows.filter((row) => !isLabelled(row)), ...unlabelledRows].flatMap(({ sides }) => sides),
     parallel: pairs.map(({ sides }) => sides),

@@ -15,6 +15,14 @@ import { rowInputs, type SideOptions } from "./inputs.ts";
 import { collectMistakes } from "./mistakes.ts";
 import { chooseLabels, targetReader } from "./targets.ts";
 
+/**
+ * Which rows `evaluate` scores, how it reads their files, and what it adds to the scores.
+ *
+ * @example
+ * ```ts
+ * const { thresholds, mistakes } = await evaluate(classifier, "test.csv", { precision: [0.95], mistakes: 20 });
+ * ```
+ */
 export interface EvaluateOptions extends ReadOptions, SideOptions {
   /** Scores these labels alone. A model with exclusive labels chooses among them, and rows with another are skipped. */
   labels?: string[];

@@ -1,5 +1,7 @@
 // Turning models' answers on unlabelled text into training examples.
+
 import type { Classifier } from "@sentiglot/shared/classifier/classifier";
+import { groups } from "d3-array";
 import * as z from "zod";
 import type { Example, Side } from "../corpus/examples.ts";
 import type { Run } from "../fitting/learner.ts";
@@ -81,16 +83,6 @@ function balanced(answers: Answer[]): Answer[] {
   return shifted;
 }
 
-function groupBy<Key>(answers: Answer[], keyOf: (answer: Answer) => Key): Answer[][] {
-  const groups = new Map<Key, Answer[]>();
-  for (const answer of answers) {
-    const key = keyOf(answer);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(answer);
-  }
-  return [...groups.values()];
-}
-
 /** `texts` are the sides that learn each of the answers. */
 export function pseudoLabel(
   texts: Side[][],
@@ -103,9 +95,9 @@ export function pseudoLabel(
   const moved = (logits: number[], by: number): number[] => logits.map((logit, label) => logit + by * cuts[label]);
   // Sharpens about each label's threshold, so that a low temperature nears the plain labels.
   const soft = (logits: number[]): Target => objective.activate(moved(logits, temperature - 1), temperature);
-  return groupBy(answers, ({ sides }) => sides.map(({ lang }) => lang).join())
-    .flatMap((language) => groupBy(balance ? balanced(language) : language, ({ logits }) => plain(logits).join()))
-    .flatMap((group) =>
+  return groups(answers, ({ sides }) => sides.map(({ lang }) => lang).join())
+    .flatMap(([, language]) => groups(balance ? balanced(language) : language, ({ logits }) => plain(logits).join()))
+    .flatMap(([, group]) =>
       group
         .map((answer) => ({ ...answer, sureness: objective.margin(moved(answer.logits, -1)) }))
         .sort((a, b) => b.sureness - a.sureness)

@@ -1,5 +1,6 @@
 import { InputError } from "@sentiglot/shared/core/errors";
 import * as tf from "@tensorflow/tfjs-core";
+import { once } from "es-toolkit/function";
 import type { Backend } from "../common/backend.ts";
 import { loadPeers, require } from "../common/peers.ts";
 import { registerKernels, segmentKernels } from "../common/segment-kernels.ts";
@@ -10,6 +11,7 @@ import { deviceUpdater } from "./updater.ts";
 
 /** Not a literal in `import()`, so that the compiler does not look for a package that may be absent. */
 const DAWN: string = "webgpu";
+type Dawn = { create(flags: string[]): GPU; globals: object };
 
 /** The defaults of these would cap a table, and so a vocabulary, at 128 MiB. */
 const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize"] as const;
@@ -25,11 +27,7 @@ function trimPool(): void {
 }
 
 async function start(): Promise<Backend> {
-  const dawn: { create(flags: string[]): GPU; globals: object } = await loadPeers(
-    "webgpu",
-    "webgpu",
-    () => import(DAWN),
-  );
+  const dawn: Dawn = await loadPeers("webgpu", "webgpu", () => import(DAWN));
   Object.assign(globalThis, dawn.globals);
   const gpu = dawn.create([]);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
@@ -68,9 +66,4 @@ async function start(): Promise<Backend> {
   };
 }
 
-let started: Promise<Backend> | undefined;
-
-export function startWebGpu(): Promise<Backend> {
-  started ??= start();
-  return started;
-}
+export const startWebGpu: () => Promise<Backend> = once(start);

@@ -1,7 +1,7 @@
 // The optimiser on the device. A step sends the batch's ids and reads back one number, the loss.
 import * as tf from "@tensorflow/tfjs-core";
-import type { CreateUpdater, OptimiserName, State } from "../common/backend.ts";
-import { compute, tidyOn } from "../common/backend.ts";
+import { mapValues } from "es-toolkit/object";
+import { compute, type Engine, type OptimiserName, type State, tidyOn, type Updater } from "../common/backend.ts";
 import { checkFinite, differentiate } from "../common/gradients.ts";
 import { dispatch, THREADS } from "./dispatch.ts";
 import { gather } from "./rows.ts";
@@ -9,7 +9,7 @@ import { gather } from "./rows.ts";
 const PARTS = ["values", "first", "second"] as const;
 type Held = Record<(typeof PARTS)[number], tf.Tensor>;
 
-/** The rules of fitting/updater.ts, for element `i` with gradient `g`. */
+/** The rules of common/optimiser.ts, for element `i` with gradient `g`. */
 const RULES: Record<OptimiserName, string> = {
   adam: `
     first[i] = 0.9 * first[i] + 0.1 * g;
@@ -22,14 +22,7 @@ const RULES: Record<OptimiserName, string> = {
     values[i] -= given.rate * delta;`,
 };
 
-function update(
-  name: OptimiserName,
-  rate: number,
-  state: State,
-  held: Held,
-  gradient: tf.Tensor,
-  rows?: Int32Array,
-): void {
+function update(rule: string, rate: number, state: State, held: Held, gradient: tf.Tensor, rows?: Int32Array): void {
   const { shape, frozenRows = 0, frozenColumns = 0 } = state;
   if (gradient.size === 0) return;
   dispatch({
@@ -46,27 +39,25 @@ function update(
       if (row < given.frozenRows || column < given.frozenColumns) { return; }
       let i = row * given.columns + column;
       let g = gradient[element];
-      ${RULES[name]}`,
+      ${rule}`,
   });
 }
 
-export const deviceUpdater: CreateUpdater = (name, states, engine) => {
-  const each = <Value>(make: (state: State, key: string) => Value): Record<string, Value> =>
-    Object.fromEntries(Object.entries(states).map(([key, state]) => [key, make(state, key)]));
+export function deviceUpdater(name: OptimiserName, states: Record<string, State>, engine: Engine): Updater {
   const send = (state: State): Held =>
     Object.fromEntries(PARTS.map((part) => [part, tf.tensor(state[part], state.shape)])) as Held;
   let onDevice: Record<string, Held> | undefined;
 
   return {
     async step(rate, used, lossOf) {
-      onDevice ??= tidyOn(engine, () => each(send));
+      onDevice ??= tidyOn(engine, () => mapValues(states, send));
       const held = onDevice;
       try {
         const [[loss]] = await compute(() => {
-          const tensors = each((_, key) => (used[key] ? gather(held[key].values, used[key]) : held[key].values));
+          const tensors = mapValues(held, ({ values }, key) => (used[key] ? gather(values, used[key]) : values));
           const { value, gradients } = differentiate(tensors, lossOf);
           for (const [key, gradient] of Object.entries(gradients))
-            update(name, rate, states[key], held[key], gradient, used[key]);
+            update(RULES[name], rate, states[key], held[key], gradient, used[key]);
           return [value];
         }, engine);
         checkFinite(loss);
@@ -88,4 +79,4 @@ export const deviceUpdater: CreateUpdater = (name, states, engine) => {
       }
     },
   };
-};
+}
