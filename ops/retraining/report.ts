@@ -53,7 +53,7 @@ function tablesOf(findings: Finding[], against: string): string[] {
   const header = ["", "Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""];
   const listed = findings.filter(({ of, gained, lost }) => of !== "language" || gained + lost > 0);
   return groups(listed, describeTest).map(([test, own]) =>
-    formatTable({ title: `Answers${test}`, header, rows: own.map(findingRow) }),
+    formatTable({ title: "", header, rows: own.map(findingRow) }),
   );
 }
 

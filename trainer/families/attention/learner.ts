@@ -14,8 +14,8 @@ import { type Example, inLanguages, languagesOf, type Side, singleSides } from "
 import { createDropout } from "../../fitting/dropout.ts";
 import { runEpochs } from "../../fitting/epochs.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
-import { oneHot, validationScore } from "../../objectives/objective.ts";
 import { storeWeights } from "../../fitting/weights.ts";
+import { oneHot, validationScore } from "../../objectives/objective.ts";
 import { embeddingsOf, readBase } from "../base/bundled.ts";
 import { buildInput, randomCrop, type TowerInput } from "./input.ts";
 import { batchLogits, batchLoss, type Item, makeBatch } from "./loss.ts";

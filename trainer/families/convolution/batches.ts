@@ -1,9 +1,9 @@
 // What the convolution family trains on: labelled texts and translation pairs, drawn by weight and varied each time.
 
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
-import type { Objective, Target } from "../../objectives/objective.ts";
 import { bisectRight, cumsum, group, rollup } from "d3-array";
 import { joinIds } from "../../backends/common/parameters.ts";
+import type { Objective, Target } from "../../objectives/objective.ts";
 import type { Neighbours } from "../base/neighbours.ts";
 import type { ConvolutionRecipe } from "./recipe.ts";
 

@@ -6,8 +6,8 @@ import * as tf from "@tensorflow/tfjs-core";
 import { stopGradient, toTensors } from "../../backends/common/gradients.ts";
 import { compactRows, joinIds, type Parameter, type Tensors } from "../../backends/common/parameters.ts";
 import { denseOf } from "../../fitting/weights.ts";
-import type { LabelledText, Pair } from "./batches.ts";
 import type { Objective } from "../../objectives/objective.ts";
+import type { LabelledText, Pair } from "./batches.ts";
 import { encoderOf, pieceVectors } from "./weights.ts";
 
 const LABEL_SMOOTHING = 0.03;
