@@ -1,7 +1,9 @@
 // A recipe for `retrain` that trains in a moment, on rows that a test can spoil.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { seededRandom, shuffled } from "@sentiglot/shared/core/random";
+import { randomFloats, seededRandom, shuffled } from "@sentiglot/shared/core/random";
+import { writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
+import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { reviews } from "./reviews.ts";
 
 export interface NightlyRow {
@@ -34,6 +36,23 @@ export function writeNightlyTask(folder: string, rows: NightlyRow[], model: stri
   writeRows(join(folder, "rows.jsonl"), rows);
   writeFileSync(join(folder, "recipe.toml"), `[data]\ntrain = "rows.jsonl"\n\n[model]\n${model}\n`);
   return join(folder, "recipe.toml");
+}
+
+/** The same for a model in parts: independent labels, on a small body that each seed makes anew. */
+export function writePartedTask(folder: string, rows: NightlyRow[]): string {
+  const pieces = [...new Set(rows.flatMap(({ text }) => text.toLowerCase().match(/[a-z]+/g) ?? []))];
+  const texts = new TextEncoder().encode(pieces.map((piece) => ` ${piece}`).join("\n"));
+  const tensors: StoredTensors = {
+    texts: { dtype: "U8", shape: [texts.length], data: texts },
+    scores: { dtype: "F32", shape: [pieces.length], data: new Float32Array(pieces.length).fill(-9) },
+    features: { dtype: "F32", shape: [pieces.length, 8], data: randomFloats(seededRandom(1), 8 * pieces.length, 0.5) },
+  };
+  writeFileSync(join(folder, "pieces.safetensors"), writeSafetensors({ metadata: {}, tensors }));
+  const model = 'family = "convolution"\nteacher = { file = "pieces.safetensors", size = 8, units = 8, layers = 1 }\n';
+  const recipe = writeNightlyTask(folder, [], `${model}updates = 80\nrate = 0.03\nbatch = 16\ncodeSwitching = 0`);
+  const listed = rows.map(({ label, ...row }) => `${JSON.stringify({ ...row, labels: [label] })}\n`);
+  writeFileSync(join(folder, "rows.jsonl"), listed.join(""));
+  return recipe;
 }
 
 export function shuffleLabels(rows: NightlyRow[]): NightlyRow[] {

@@ -1,34 +1,51 @@
 // A release arrives while the store is failing. One isolate has the earlier version, and another starts from nothing.
+
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { publish, releaseStocked } from "@sentiglot/ops/releasing/publish";
+import { putVersion } from "@sentiglot/ops/releasing/version-files";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
-import { modelKey } from "@sentiglot/shared/store/keys";
+import { splitFile } from "@sentiglot/shared/artifact/parts";
+import { modelKey, partKey } from "@sentiglot/shared/store/keys";
 import { count } from "@sentiglot/trainer/evaluation/tables";
+import { tinyPartedModel } from "../models/convolution-models.ts";
 import { tinyModel } from "../models/models.ts";
 import { refuse } from "../servers/fault-proxy.ts";
 import type { Workerd } from "../servers/workerd.ts";
 import { type Answer, ask, type Region, served, type Trial, until } from "./rig.ts";
 
 const NAME = "faults";
-const DAMAGE: Record<string, (bytes: Uint8Array) => Uint8Array> = {
-  "a cut file": (bytes) => bytes.subarray(0, bytes.length / 2),
-  "a corrupt file": (bytes) => bytes.with(-1, bytes[bytes.length - 1] ^ 1),
+type Damage = (bytes: Uint8Array) => Uint8Array | undefined;
+const cut: Damage = (bytes) => bytes.subarray(0, bytes.length / 2);
+const corrupt: Damage = (bytes) => bytes.with(-1, bytes[bytes.length - 1] ^ 1);
+const DAMAGE: Record<string, Damage> = {
+  "a cut file": cut,
+  "a corrupt file": corrupt,
+  "a missing part": () => undefined,
+  "a cut part": cut,
+  "a corrupt part": corrupt,
 };
 const FAULTS = ["down", "hanging", "throttling", ...Object.keys(DAMAGE)];
 
 async function suffer(region: Region, warm: Workerd, fault: string, full: boolean) {
   const { proxy, store } = region;
   const old = await served(warm, NAME);
-  const bytes = await tinyModel({ seed: 2 + FAULTS.indexOf(fault) });
+  const seed = 2 + FAULTS.indexOf(fault);
+  const bytes = await (fault.endsWith("part") ? tinyPartedModel({ body: seed }) : tinyModel({ seed }));
   const version = await modelVersion(bytes);
   const logged = warm.output().length;
   let hung = 0;
   if (fault === "down") await proxy.close();
   if (fault === "hanging") proxy.handle = () => hung++;
   if (fault === "throttling") proxy.handle = (exchange) => refuse(exchange, 503, "SlowDown");
-  await store.put(modelKey(NAME, version), DAMAGE[fault]?.(bytes) ?? bytes);
-  await releaseStocked([store], "publish", version, { name: NAME });
+  await putVersion(store, NAME, bytes);
+  const [hash, part] = [...splitFile(bytes).parts].at(-1) ?? [];
+  if (DAMAGE[fault]) {
+    const key = hash ? partKey(hash) : modelKey(NAME, version);
+    const damaged = DAMAGE[fault](part ?? bytes);
+    await (damaged ? store.put(key, damaged) : store.delete(key));
+  }
+  await releaseStocked([store], "publish", { version, bytes }, { name: NAME });
 
   const answers: Answer[] = [];
   const hasTried = (): boolean => hung > 0 || warm.output().includes("load_failed", logged);

@@ -109,15 +109,7 @@ export function compare(answers: Answer[], { isStrict = false, tests = 1 } = {})
     const mayBeTraded = of === "label" && !isStrict && (loss < GROSS_LOSS.share || cleared > loss + GROSS_LOSS.margin);
     const chance = Math.max(lossChance(gained, lost), mayBeTraded ? netLossChance(answers, name, own.length) : 0);
     const p = Math.min(1, tests * groups.length * chance);
-    return {
-      of,
-      name,
-      texts: own.length,
-      ...shares,
-      gained,
-      lost,
-      p,
-      worse: p <= SIGNIFICANCE && !(isStrict && loss <= TOLERANCE),
-    };
+    const worse = p <= SIGNIFICANCE && !(isStrict && loss <= TOLERANCE);
+    return { of, name, texts: own.length, ...shares, gained, lost, p, worse };
   });
 }

@@ -10,12 +10,6 @@ export interface Move {
   state: Pick<Release, "stable" | "canary" | "held">;
 }
 
-export interface Update {
-  release: Release;
-  /** False if there was nothing to do. */
-  changed: boolean;
-}
-
 /** Every isolate reads the record at each refresh, so it is kept small. */
 const MAX_HISTORY = 200;
 
@@ -31,7 +25,7 @@ export async function updateRelease(
   store: ObjectStore,
   name: string,
   decide: (current: Release | undefined) => Move | Release | Promise<Move | Release>,
-): Promise<Update> {
+): Promise<{ release: Release; changed: boolean }> {
   let attempted: Release | undefined;
   return compareAndSwap(store, name, async (current, write) => {
     // A put whose reply was lost is sent again by the client, and then seems to lose the race against itself.
@@ -44,26 +38,8 @@ export async function updateRelease(
   });
 }
 
-/** Copies the first store's record to another. Gives false if that has it already, or a later one that follows from it. */
-export async function copyRelease(
-  store: ObjectStore,
-  name: string,
-  release: Release,
-  beforeWrite: (replaced: Release | undefined) => Promise<void>,
-): Promise<boolean> {
-  return compareAndSwap(store, name, async (current, write) => {
-    if (current && current.generation >= release.generation) {
-      if (records(current, release)) return false;
-      throw new StoreError(`${store.location}: its release of ${name} was moved apart from the first store's`);
-    }
-    await beforeWrite(current);
-    await write(release);
-    return true;
-  });
-}
-
 /** Runs `attempt` on the record as it is, and again whenever its `write` finds that another writer came first. */
-function compareAndSwap<Result>(
+export function compareAndSwap<Result>(
   store: ObjectStore,
   name: string,
   attempt: (current: Release | undefined, write: (release: Release) => Promise<void>) => Promise<Result>,

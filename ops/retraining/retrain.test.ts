@@ -1,7 +1,9 @@
 // Night after night, in memory. test/trials.slow.test.ts has the real stores and the killed processes.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { splitFile } from "@sentiglot/shared/artifact/parts";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { gateKey, modelKey } from "@sentiglot/shared/store/keys";
@@ -18,11 +20,11 @@ import {
   nightlyRows,
   shuffleLabels,
   writeNightlyTask,
+  writePartedTask,
   writeRows,
 } from "../../harness/rows/nightly-task.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
-import { promote } from "../releasing/promote.ts";
-import { publish } from "../releasing/publish.ts";
+import { promote, publish } from "../releasing/publish.ts";
 import { rollback } from "../releasing/rollback.ts";
 import { listVersions } from "../releasing/version-files.ts";
 import { forget } from "./forget.ts";
@@ -325,4 +327,23 @@ test("a teacher's data is an input too, and the recipe's [retrain] table is not"
   expect((await night(4)).trained).toBe(false);
   writeNightlyTask(folder, nightlyRows(200, 3));
   expect((await night(4)).trained).toBe(true);
+});
+
+test("a model in parts is gated against the stable one, and its candidate is saved without the stored parts", async () => {
+  const { folder, stores, keys } = operator();
+  const recipe = writePartedTask(folder, ROWS.slice(0, 200));
+  const night = async (flags) =>
+    retrain({ name, stores, feedback: [], settings: await readSettings([recipe], flags), backend: "wasm" });
+  const first = await night({});
+  const [part] = keys(/_parts/);
+  // Another floor leaves the inputs as they were, and one that cannot be met keeps the candidate.
+  await stores[0].delete(`runs/${name}/origins.json`);
+  await publish(await tinyModel({ objective: "independent" }), { name, store: stores, newLabels: true });
+  const refused = await night({ floor: 1, newLabels: true });
+  expect(refused).toMatchObject({ status: "refused", version: first.version, trained: true });
+  expect(splitFile(stores[0].objects.get(keys(/candidate/)[0]).bytes).parts.size).toBe(0);
+  expect(await night({ floor: 1, newLabels: true })).toMatchObject({ version: first.version, trained: false });
+  await stores[0].delete(part);
+  expect(await night({ newLabels: true })).toMatchObject({ status: "released", version: first.version, trained: true });
+  expect((await night({ seed: 2 })).gate.against).toBe(first.version);
 });

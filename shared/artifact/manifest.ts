@@ -76,4 +76,12 @@ export const manifestSchema = z
     ({ labels, calibration: { thresholds = labels } }) => thresholds.length === labels.length,
     "each label needs one threshold",
   );
+/**
+ * What a model file says of itself: its labels, languages, calibration and scores, and how it was made.
+ *
+ * @example
+ * ```ts
+ * const { labels, languages } = (await load("toxicity")).manifest;
+ * ```
+ */
 export type Manifest = z.infer<typeof manifestSchema>;

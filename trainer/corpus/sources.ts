@@ -8,7 +8,7 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { textKey } from "@sentiglot/shared/text/hash";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { fileName, lineError } from "../data/messages.ts";
+import { fileName, lineError, systemCause } from "../data/messages.ts";
 import { readRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import type { Labelling } from "../objectives/objective.ts";
@@ -64,7 +64,9 @@ function placeOf({ text, translation }: Row): number {
 
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash("sha256");
-  await pipeline(createReadStream(path), hash);
+  await pipeline(createReadStream(path), hash).catch((error) => {
+    throw new InputError(`${path}: ${systemCause(error)}`);
+  });
   return hash.digest("hex");
 }
 

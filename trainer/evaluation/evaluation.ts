@@ -1,5 +1,8 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
+
+import { group as groupBy } from "d3-array";
+import { NO_LANGUAGE } from "../corpus/examples.ts";
 import { type Estimate, meanEstimate } from "../metrics/intervals.ts";
 import type { LabelSetScores, OwnScores } from "../metrics/label-sets.ts";
 import { type CalibrationBin, type Confusion, type LabelScores, mean } from "../metrics/metrics.ts";
@@ -8,8 +11,6 @@ import type { Measures, Objective, Scored } from "../objectives/objective.ts";
 import type { Mistake } from "./mistakes.ts";
 import { type Cut, cutFor } from "./thresholds.ts";
 
-/** BCP 47's tag for a language that is not known. */
-const NO_LANGUAGE = "und";
 const NO_DOMAIN = "(none)";
 
 export interface ScoredText extends Scored {
@@ -65,6 +66,15 @@ export type Summary<Name extends ObjectiveName = ObjectiveName> = Summaries[Name
  * const one: Evaluation = await evaluate(sentiment, "test.csv");
  * const several: Evaluation<"independent"> = await evaluate(aspects, "test.jsonl");
  * console.log(one.overall.accuracy.value, several.overall.microF1.value);
+ */
+/**
+ * A model's scores on labelled rows: overall, and by language, domain and label. It is what `evaluate --json` prints.
+ *
+ * @example
+ * ```ts
+ * const { overall, languages } = await evaluate(classifier, "test.csv");
+ * console.log(overall.rows, Object.keys(languages));
+ * ```
  */
 export type Evaluation<Name extends ObjectiveName = "exclusive"> = Summary<Name> & {
   model: { version: string; family: string };
@@ -140,12 +150,6 @@ function scoreGroups<Result>(
   nameOf: (text: ScoredText) => string,
   score: (group: ScoredText[]) => Result,
 ): Record<string, Result> {
-  const groups = new Map<string, ScoredText[]>();
-  for (const text of texts) {
-    const group = groups.get(nameOf(text));
-    if (group) group.push(text);
-    else groups.set(nameOf(text), [text]);
-  }
-  const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = [...groupBy(texts, nameOf)].sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(sorted.map(([name, group]) => [name, score(group)]));
 }

@@ -13,6 +13,16 @@ export interface TrainOptions extends PlanOptions {
   backend?: string;
 }
 
+/**
+ * The `bytes` of a model file, its `manifest`, and what training found out, such as the scores on held-out rows.
+ *
+ * @example
+ * ```ts
+ * const { bytes, outcome } = await train("reviews.csv");
+ * await writeFile("topics.safetensors", bytes);
+ * console.log(outcome.heldOut);
+ * ```
+ */
 export interface TrainedModel {
   bytes: Uint8Array;
   manifest: Manifest;
@@ -42,9 +52,6 @@ async function execute(whole: Plan): Promise<TrainedModel> {
   const fitted = await runSteps(plan, teacher);
   const file = calibratedFile(fitted, plan, answers);
   const heldOut = await scoreFile(file, fitted, run.corpus, answers);
-  return {
-    bytes: await writeModelFile(file),
-    manifest: file.manifest,
-    outcome: outcomeOf(plan, file.manifest, heldOut),
-  };
+  const { manifest } = file;
+  return { bytes: await writeModelFile(file), manifest, outcome: outcomeOf(plan, manifest, heldOut) };
 }

@@ -1,12 +1,10 @@
 // TensorFlow's own ops, by name. These types are the part of @tensorflow/tfjs-node-gpu's backend that is used here:
 // importing its own would make it a requirement of the build.
 import * as tf from "@tensorflow/tfjs-core";
+import type { Gather, Reduce } from "../common/segment-kernels.ts";
 
-interface Attribute {
-  name: string;
-  type: number;
-  value: number | boolean;
-}
+type Attributes = Record<string, number | boolean>;
+type TypedAttribute = { name: string; type: number; value: number | boolean };
 
 export interface NodeBackend {
   isUsingGpuDevice: boolean;
@@ -16,7 +14,7 @@ export interface NodeBackend {
     getNumOfTensors(): number;
   };
   tensorMap: { get(dataId: object): { id: number; values: unknown } };
-  executeMultipleOutputs(name: string, attributes: Attribute[], inputs: tf.Tensor[], outputs: number): tf.Tensor[];
+  executeMultipleOutputs(name: string, typed: TypedAttribute[], inputs: tf.Tensor[], outputs: number): tf.Tensor[];
 }
 
 export function nodeBackend(): NodeBackend {
@@ -24,12 +22,7 @@ export function nodeBackend(): NodeBackend {
 }
 
 /** Eager execution infers an op's types from its inputs, so only flags and floats are given. */
-export function execute(
-  op: string,
-  inputs: tf.Tensor[],
-  attributes: Record<string, number | boolean> = {},
-  outputs = 1,
-): tf.Tensor[] {
+export function execute(op: string, inputs: tf.Tensor[], attributes: Attributes = {}, outputs = 1): tf.Tensor[] {
   const backend = nodeBackend();
   const { TF_ATTR_BOOL, TF_ATTR_FLOAT } = backend.binding;
   const typed = Object.entries(attributes).map(([name, value]) => {
@@ -49,3 +42,12 @@ export function int64(value: number): tf.Tensor {
   Object.assign(tensorMap.get(tensor.dataId), { id, values: null });
   return tensor;
 }
+
+/** `tf.gather` would check each row again in JavaScript, which takes longer than the op. */
+export const gather: Gather = (x, rows) =>
+  execute("GatherV2", [x, tf.tensor1d(rows, "int32"), tf.scalar(0, "int32")])[0];
+
+const REDUCTIONS = { sum: "UnsortedSegmentSum", max: "UnsortedSegmentMax" };
+
+export const reduce: Reduce = (how, x, ids, count) =>
+  execute(REDUCTIONS[how], [x, tf.tensor1d(ids, "int32"), tf.scalar(count, "int32")])[0];

@@ -78,24 +78,16 @@ export function fitLetters(
   const labels = texts[0].target.length;
   const logits = new Float32Array(keys.length * labels);
   const scale = letters * objective.logOddsScale;
+  const costs = texts.map(({ weight }) => COST * weight);
   // Each label against the rest.
   const bias = texts[0].target.map((_, label) => {
     const weights = new Float32Array(keys.length);
-    const own = fitLinear({
-      features: bagFeatures(bags, leanings(bags, texts, label, counts), weights),
-      targets: texts.map(({ target }) => target[label]),
-      costs: texts.map(({ weight }) => COST * weight),
-      loss: "logistic",
-      epochs: EPOCHS,
-      random,
-    });
-    weights.forEach((value, row) => {
-      logits[row * labels + label] = scale * value;
-    });
+    const features = bagFeatures(bags, leanings(bags, texts, label, counts), weights);
+    const targets = texts.map(({ target }) => target[label]);
+    const own = fitLinear({ features, targets, costs, loss: "logistic", epochs: EPOCHS, random });
+    for (const [row, value] of weights.entries()) logits[row * labels + label] = scale * value;
     return scale * own;
   });
-  return {
-    tensors: storeLexicon(OF_LETTERS, { logits, keys, worth: counts.map(Math.sqrt) }, labels, STORED_BYTES),
-    bias,
-  };
+  const lexicon = { logits, keys, worth: counts.map(Math.sqrt) };
+  return { tensors: storeLexicon(OF_LETTERS, lexicon, labels, STORED_BYTES), bias };
 }
