@@ -12,6 +12,7 @@ import { regionsTrial } from "../../harness/trials/regions.ts";
 import { startRig, type Trial } from "../../harness/trials/rig.ts";
 import { correctionsTrial, domainsTrial } from "./corrections.ts";
 import { insultsTrial } from "./insults.ts";
+import { nightlyBytesTrial } from "./nightly-bytes.ts";
 import { largeRequestsTrial, sigtermTrial } from "./serving.ts";
 
 const { values, positionals } = parseArgs({
@@ -48,6 +49,7 @@ const TRIALS: Record<string, Trial> = {
   insults: () => insultsTrial(values["data-dir"]),
   corrections: () => correctionsTrial(values["data-dir"]),
   domains: ({ folder }) => domainsTrial(folder, values["data-dir"]),
+  "nightly-bytes": ({ folder }) => nightlyBytesTrial(folder, values.rows),
   "bad-files": badFilesTrial,
   backends: async ({ folder }) => backendsTrial(folder, await sampleRows(4000, values.rows), { size: 16, epochs: 3 }),
 };

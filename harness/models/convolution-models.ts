@@ -60,7 +60,7 @@ export function tinyModerationFile(): ModelFile {
     manifest: {
       ...manifest,
       settings: { ...manifest.settings, window: { pieces: 32, background: 0, sentenceHandicap: 0.25 } },
-      tokenizer: { ...SUBWORDS, undisguise: true },
+      tokenizer: { kind: "subwords", version: 1, undisguise: true },
     },
   };
 }
