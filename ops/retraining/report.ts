@@ -50,10 +50,10 @@ function findingRow({ of, name, texts, stable, candidate, gained, lost, p, worse
 
 /** A table for each set of rows and threshold. A language is listed only if its answers have changed. */
 function tablesOf(findings: Finding[], against: string): string[] {
-  const header = ["", "Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""];
+  const header = ["Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""];
   const listed = findings.filter(({ of, gained, lost }) => of !== "language" || gained + lost > 0);
   return groups(listed, describeTest).map(([test, own]) =>
-    formatTable({ title: "", header, rows: own.map(findingRow) }),
+    formatTable({ title: "", header: [`Answers${test}`, ...header], rows: own.map(findingRow) }),
   );
 }
 
