@@ -4,10 +4,55 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { bundle, inWorkspace } from "./bundle.ts";
+import { build } from "esbuild";
+import { THREADS } from "./threads.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
+
+/** `bin` and `exports` in package.json name these. */
+const ENTRIES = {
+  cli: "cli/main.ts",
+  index: "library/index.ts",
+  edge: "edge/index.ts",
+  worker: "edge/worker.ts",
+  client: "edge/client/index.ts",
+};
+
+/**
+ * The workspaces are bundled, since they are not published, and every other package stays an import. Entries share
+ * chunks, so that they share one WASM runtime. Chunks lie directly in dist/, as `packageFile` expects.
+ */
+async function bundle(): Promise<void> {
+  await build({
+    absWorkingDir: root,
+    entryPoints: { ...ENTRIES, ...THREADS },
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "neutral",
+    target: "es2023",
+    logLevel: "warning",
+    plugins: [
+      {
+        name: "workspaces-only",
+        setup(bundler) {
+          bundler.onResolve({ filter: /^@sentiglot\// }, ({ path }) => ({
+            path: join(root, `${inWorkspace(path)}.ts`),
+          }));
+          bundler.onResolve({ filter: /^[^.]|\.wasm$/ }, ({ path, kind }) =>
+            kind === "entry-point" ? undefined : { path, external: true },
+          );
+        },
+      },
+    ],
+  });
+}
+
+function inWorkspace(specifier: string): string {
+  return specifier.replace("@sentiglot/", "");
+}
 
 /** tsc leaves specifiers as written. Those that name a workspace or a `.ts` file would not resolve once installed. */
 async function declare(): Promise<void> {
@@ -31,5 +76,5 @@ for (const name of await readdir(dist)) {
 }
 await import("./build-kernels.ts");
 await import("./build-playground.ts");
-await bundle(dist);
+await bundle();
 await declare();

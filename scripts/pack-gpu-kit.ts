@@ -7,6 +7,7 @@ import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { create } from "tar";
+import { THREADS } from "./threads.ts";
 
 const LAUNCHER = `#!/bin/sh
 here=$(dirname "$(readlink -f "$0")")
@@ -18,6 +19,7 @@ const LOADED_BY_PATH = [
   "package.json",
   "dist/kernels.wasm",
   "trainer/recipes",
+  "node_modules/tinypool",
   "node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm",
   ...["package.json", "LICENSE.md", "index.js", `dist/linux-${process.arch}`].map(
     (path) => `node_modules/webgpu/${path}`,
@@ -30,7 +32,10 @@ const BESIDE = ["package.json", "LICENSE", "LICENSE.md", "LICENSE.txt"];
 async function importedFiles(): Promise<string[]> {
   const { metafile } = await build({
     absWorkingDir: packageFile(""),
-    entryPoints: ["./dist/cli.js", "@tensorflow/tfjs-backend-webgpu"],
+    entryPoints: [
+      ...["cli", ...Object.keys(THREADS)].map((name) => `./dist/${name}.js`),
+      "@tensorflow/tfjs-backend-webgpu",
+    ],
     bundle: true,
     platform: "node",
     format: "esm",

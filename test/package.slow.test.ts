@@ -14,7 +14,10 @@ import {
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
+import { folderStore } from "@sentiglot/ops/stores/folder";
+import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { run, start, succeed } from "../harness/host/command.ts";
 import { instructions } from "../harness/host/dockerfile.ts";
@@ -45,7 +48,7 @@ const tool = (name) => packageFile(`node_modules/.bin/${name}`);
 /** The working tree as a fresh clone would have it. Building there leaves the checkout's dist/ to the other tests. */
 function copyOfSource(name) {
   const copy = join(scratch, name);
-  const generated = /(^|\/)node_modules$|^(\.git|\.tools|\.wrangler|\.dev\.vars|\.venv|dist)$/;
+  const generated = /(^|\/)node_modules$|^(\.git|\.tools|\.wrangler|\.dev\.vars|\.venv|\.test-build-.*|dist)$/;
   cpSync(root, copy, { recursive: true, filter: (path) => !generated.test(relative(root, path)) });
   return copy;
 }
@@ -82,6 +85,9 @@ async function trainsPredictsAndServes(cwd) {
   const url = (await printed(/http:\S+\n/)).trim();
   expect(await classifyAt(url, { text, model: "mine" })).toMatchObject({ label, model: { version, source: "store" } });
   expect((await classifyAt(url, { text })).model).toMatchObject({ name: "sentiment", source: "bundled" });
+  // Large enough to be scored on a thread.
+  const large = await classifyAt(url, { text: `${text} `.repeat(Math.ceil(8192 / text.length)), model: "mine" });
+  expect(large.model.version).toBe(version);
 }
 
 describe("from npm pack", () => {
@@ -105,6 +111,30 @@ describe("from npm pack", () => {
   });
 
   test("it trains, predicts and serves", () => trainsPredictsAndServes(cwd), INSTALL_MS);
+
+  test("it holds the files that it opens by path: replayed rows, the gate's rows and the Parquet thread", {
+    timeout: INSTALL_MS,
+  }, async () => {
+    const json = async (line) =>
+      JSON.parse(await succeed(["node_modules/.bin/sentiglot", ...line.split(" "), "--json"], { cwd, env }));
+    // Enough of two labels that the model's own rows are replayed.
+    for (const name of ["toxicity", "sentiment"]) {
+      const rows = readFileSync(packageFile(`ops/gate/rows/${name}.tsv`), "utf8").split("\n");
+      writeFileSync(join(cwd, "rows.tsv"), rows.filter((_, i) => i % 7 === 0).join("\n"));
+      expect(await json(`train rows.tsv --from ${name} --out ${name}-2.safetensors`)).toHaveProperty("version");
+    }
+
+    const correction = { text: "What a filthy bass line, mate.", label: "ok" };
+    await writeFeedback(folderStore(join(cwd, "nightly")), "toxicity", "1", correction);
+    expect(await json("retrain --name toxicity --store nightly")).toMatchObject({
+      status: "released",
+      gate: { source: "bundled" },
+    });
+
+    const columnData = [{ name: "text", data: [correction.text], type: "STRING" }];
+    writeFileSync(join(cwd, "in.parquet"), Buffer.from(parquetWriteBuffer({ columnData })));
+    expect(await json("predict --input in.parquet --model toxicity --store nightly")).toMatchObject({ label: "ok" });
+  });
 
   test.skipIf(missing("tini"))("both images' entry runs it, as a user that is not root", async () => {
     const entryOf = (stage) => ["ENTRYPOINT", "USER"].map((kind) => instructions(stage, kind).at(-1));

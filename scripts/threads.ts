@@ -1,0 +1,5 @@
+/** Files that the CLI starts as threads, from beside its own. */
+export const THREADS = {
+  "scoring-thread": "cli/server/scoring-thread.ts",
+  "parquet-worker": "trainer/data/parquet-worker.js",
+};
