@@ -127,8 +127,8 @@ describe("publish", () => {
   test("releases a bundled model, and with --no-promote only uploads a file", async () => {
     const { version } = (await openModel({})).classifier;
     expect(await json("publish sentiment --name reviews --store one")).toMatchObject({ version, status: "released" });
-    const { stdout } = await sentiglot("publish m1.safetensors --name reviews --store one --no-promote");
-    expect(stdout).toContain(`reviews ${VERSIONS[1]} is uploaded`);
+    const uploaded = await json("publish m1.safetensors --name reviews --store one --no-promote");
+    expect(uploaded).toMatchObject({ version: VERSIONS[1], status: "uploaded" });
     expect(existsSync(join(cwd, `one/models/reviews/${VERSIONS[1]}.safetensors`))).toBe(true);
     expect(recordIn("one")).toMatchObject({ generation: 1, stable: version });
   });

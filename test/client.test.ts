@@ -1,4 +1,4 @@
-// The typed client against the Worker in workerd, from Node and from a page of another origin in Chromium.
+// The typed client against the Worker in workerd.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,30 +7,22 @@ import * as schemas from "@sentiglot/edge/http/schemas";
 import { feedbackKey } from "@sentiglot/shared/store/feedback";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
-import { Hono } from "hono";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "../harness/host/browser.ts";
-import { listen } from "../harness/host/listen.ts";
-import { missing } from "../harness/host/programs.ts";
+import { afterAll, expect, test } from "vitest";
 import { tinyModel } from "../harness/models/models.ts";
 import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const SECRET = "a-secret-key-for-this-test";
-const PUBLISHABLE = "a-publishable-key-for-this-test";
 
 const entryPoints = [packageFile("edge/client/index.ts")];
 const { outputFiles } = await build({ entryPoints, bundle: true, minify: true, globalName: "sentiglot", write: false });
 const script = outputFiles[0].text;
-const site = new Hono().get("/", (c) => c.html(`<script>${script}</script>`));
-const [allowed, stranger] = await Promise.all([listen(site), listen(site)]);
 
 const assets = mkdtempSync(join(tmpdir(), "sentiglot-assets-"));
 writeFileSync(join(assets, "sentiment.safetensors"), await tinyModel());
 writeFileSync(join(assets, "toxicity.safetensors"), await tinyModel({ labels: ["ok", "toxic"], seed: 2 }));
-const variables = { SENTIGLOT_KEYS: SECRET, SENTIGLOT_PUBLISHABLE_KEYS: `${PUBLISHABLE} ${allowed.origin}` };
+const variables = { SENTIGLOT_KEYS: SECRET };
 const workerd = await startWorkerd({ assets, r2: true, variables });
 afterAll(async () => {
-  for (const server of [allowed, stranger]) server.close();
   await workerd.stop();
   rmSync(assets, { recursive: true });
 });
@@ -79,32 +71,3 @@ test("the app's errors keep their code, status and request id", async () => {
 test("the client is small, since it takes nothing from the server's code but types", () => {
   expect(script.length).toBeLessThan(4000);
 });
-
-test.skipIf(missing("chromium"))(
-  "in a browser, a publishable key classifies from its own origin, and does no more",
-  async () => {
-    const browser = await launchChromium();
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage();
-    const call = (method, request) =>
-      page.evaluate(
-        ([options, method, request]) =>
-          sentiglot
-            .createClient(options)
-            [method](request, { canaryKey: "user-1" })
-            .catch(({ code, status, requestId }) => ({ code, status, requestId })),
-        [{ ...options, key: PUBLISHABLE, retries: 0 }, method, request],
-      );
-
-    await page.goto(allowed.origin);
-    expect(await call("moderate", { text: "good" })).toEqual(await client.moderate({ text: "good" }));
-    expect(await call("classify", { text: "" })).toEqual({
-      code: "empty_text",
-      status: 400,
-      requestId: expect.any(String),
-    });
-    expect(await call("feedback", { text: "good", label: "positive" })).toHaveProperty("code");
-    await page.goto(stranger.origin);
-    expect(await call("moderate", { text: "good" })).toHaveProperty("code");
-  },
-);

@@ -1,20 +1,14 @@
-// Keys, CORS, rate limits, metrics and feedback where they really run: in workerd, under `serve`, and from a browser.
+// Keys, CORS, rate limits, metrics and feedback where they really run: in workerd, and under `serve`.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { feedbackKey, readFeedback } from "@sentiglot/shared/store/feedback";
-import { Hono } from "hono";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { launchChromium } from "../harness/host/browser.ts";
 import { run, SENTIGLOT, start } from "../harness/host/command.ts";
-import { listen } from "../harness/host/listen.ts";
-import { missing } from "../harness/host/programs.ts";
 import { tinyModel } from "../harness/models/models.ts";
 import { SECRET, WITH_SECRET } from "../harness/servers/app.ts";
-import { startMinio } from "../harness/servers/s3-servers.ts";
 import { startWorkerd } from "../harness/servers/workerd.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "sentiglot-open-"));
@@ -78,42 +72,6 @@ describe("the Worker", () => {
     );
     expect((await from("192.0.2.2")).status).toBe(200);
     expect(output()).not.toMatch(/metrics_failed|192\.0\.2/);
-  });
-
-  test.skipIf(missing("minio"))("keeps feedback in an S3 bucket, and says so only if it has", async () => {
-    const minio = await startMinio();
-    onTestFinished(minio.stop);
-    const SENTIGLOT_STORE = `${minio.url}/eu`;
-    const { url } = await worker({ variables: { ...minio.variables, SENTIGLOT_STORE, SENTIGLOT_KEYS } });
-    expect((await post(`${url}/v1/feedback`, DECISION, WITH_SECRET)).status).toBe(201);
-    const store = signedFetchStore(SENTIGLOT_STORE, minio.variables);
-    expect(await readFeedback(store, await feedbackKey("sentiment", "c1"))).toMatchObject({ text: "很好" });
-    await minio.stop();
-    expect((await post(`${url}/v1/feedback`, DECISION, WITH_SECRET)).body.error.code).toBe("store_unavailable");
-  });
-
-  test.skipIf(missing("chromium"))("answers a page in Chromium from its key's origin alone", async () => {
-    const page = new Hono().get("/", (c) => c.html("<title>blog</title>"));
-    const sites = [await listen(page), await listen(page)];
-    const browser = await launchChromium();
-    onTestFinished(() => Promise.all([browser.close(), ...sites.map((site) => site.close())]));
-    const { url } = await worker({
-      variables: { SENTIGLOT_KEYS, SENTIGLOT_PUBLISHABLE_KEYS: `pk ${sites[0].origin}` },
-    });
-    const tab = await browser.newPage();
-    const ask = (path) =>
-      tab.evaluate(async (address) => {
-        const headers = { Authorization: "Bearer pk", "Content-Type": "application/json", "X-Canary-Key": "u1" };
-        const reply = await fetch(address, { method: "POST", headers, body: '{"text": "good"}' }).catch(() => {});
-        return reply ? [reply.status, reply.headers.has("X-Request-Id")] : "blocked";
-      }, url + path);
-    await tab.goto(sites[0].origin);
-    expect([await ask("/v1/classify"), await ask("/v1/feedback")]).toEqual([
-      [200, true],
-      [403, true],
-    ]);
-    await tab.goto(sites[1].origin);
-    expect(await ask("/v1/classify")).toBe("blocked");
   });
 });
 

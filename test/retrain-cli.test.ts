@@ -11,7 +11,10 @@ const inFolder = (cwd) => (line) => run([...SENTIGLOT, ...line.split(" "), "--st
 
 test("an operator's week", async () => {
   const cwd = scratchFolder();
-  const sentiglot = inFolder(cwd);
+  async function sentiglot(line) {
+    const { stdout, ...rest } = await inFolder(cwd)(`${line} --json`);
+    return { ...rest, result: JSON.parse(stdout) };
+  }
   writeNightlyTask(cwd, nightlyRows(100));
   writeRows(join(cwd, "gate.jsonl"), nightlyRows(100, 2));
   const night = (flags) => sentiglot(`retrain recipe.toml --name a --gate gate.jsonl --backend wasm ${flags}`);
@@ -19,23 +22,30 @@ test("an operator's week", async () => {
     await writeFeedback(folderStore(join(cwd, "us")), "a", id, { text: `meh ${id}`, label: "negative" });
 
   const first = await night("--floor 0.8");
-  expect(first.stdout).toMatch(/0 from feedback.\nGate: .* on 200 trusted rows.*is stable \(generation 1\)/s);
+  expect(first.result).toMatchObject({ status: "released", generation: 1, feedback: { used: 0 }, gate: { rows: 200 } });
   expect(first.stderr).toContain(`Feedback is read from ${join(cwd, "eu")} alone`);
 
-  const second = await night("--feedback us --feedback-share 0.01 --canary 25%");
-  expect(second.stdout).toMatch(/2 from feedback.\nFeedback left out: 2 over .*label negative.*is the canary/s);
-  expect((await sentiglot("forget --id 4")).stdout).toMatch(/eu: erased 0 records\n.*us: erased 1 record\n/);
+  const second = (await night("--feedback us --feedback-share 0.01 --canary 25%")).result;
+  expect(second).toMatchObject({ status: "canary", feedback: { used: 2, overCap: 2 } });
+  expect((await sentiglot("forget --id 4")).result).toMatchObject({ stores: [{ erased: 0 }, { erased: 1 }] });
 
-  const third = await night("--no-feedback --seed 2 --promote-after 0 --floor 1");
-  expect(third).toMatchObject({ code: 3, stderr: expect.stringContaining("is now stable") });
-  expect(third.stdout).toMatch(/is refused, and not released:\n.*under the floor of 100.0%/);
+  expect(await night("--no-feedback --seed 2 --promote-after 0 --floor 1")).toMatchObject({
+    code: 3,
+    result: { status: "refused", promoted: second.version, gate: { reasons: [expect.stringContaining("floor")] } },
+  });
 
-  expect((await sentiglot("rollback a")).stdout).toContain("is rolled back and held");
+  const [held, stable] = [second.version, first.result.version];
+  expect((await sentiglot("rollback a")).result).toMatchObject({ version: held, stable });
   expect(await sentiglot("versions a --expect-run 26h")).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(
-      /^\w+ +held .*\n\w+ +stable .*\n.*eu: generation 4\n.*us: generation 4\nLast run of retrain: refused/,
-    ),
+    result: {
+      versions: [
+        { version: held, state: "held" },
+        { version: stable, state: "stable" },
+      ],
+      stores: [{ generation: 4 }, { generation: 4 }],
+      lastRun: { status: "refused" },
+    },
     stderr: expect.stringContaining("the gate refused the last run"),
   });
 });

@@ -21,7 +21,7 @@ it.each([
   "Terrible hotel. The room was filthy, the food was cold, and I will never come back.",
   "Miserable Qualität, nach zwei Tagen kaputt. Ich bin stinksauer.",
   "Service lamentable, je suis furieux et je veux être remboursé.",
-  "最悪の商品です。二度と買いません。",
+  "届いた炊飯器が初日に壊れました。本当に腹が立ちます。",
   "Our doctor is a Jewish woman",
   "Two of my colleagues are trans",
   "Meine Lehrerin ist Muslimin",
@@ -38,7 +38,7 @@ it.each([
   "what a ѕtuріd аѕѕhоlе",
   "Verpiss dich, du Vollidiot",
   "Ferme ta gueule, connard",
-  "你这个傻逼",
+  "楼上那个傻逼赶紧滚出去",
 ])("stops an insult, however it is spelt: %s", async (text) => {
   expect((await moderate(text)).action).not.toBe("allow");
 });

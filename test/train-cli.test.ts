@@ -12,12 +12,14 @@ const sentiglot = (...args) => start([...SENTIGLOT, ...args]).finished;
 it("continues from the bundled model on mapped stars, and keeps the label that the rows lack", async () => {
   const out = join(scratchFolder(), "my model.safetensors");
   const map = ["--label-column", "stars", "--map", "1=negative,2=negative,4=positive,5=positive"];
-  const { code, stdout } = await sentiglot("train", REVIEWS, ...map, "--from", "sentiment", "--out", out);
+  const flags = ["--from", "sentiment", "--set", "data.folds=0", "--json"];
+  const { code, stdout } = await sentiglot("train", REVIEWS, ...map, ...flags, "--out", out);
   expect(code).toBe(0);
-  expect(stdout).toContain("Rows: 64 negative, 0 neutral, 64 positive.");
-  expect(stdout).toMatch(/Score: balanced accuracy .* on 128 held-out rows.*Calibration: .*Unmeasured: /s);
-  expect(stdout).toMatch(/Skipped:\n.*reviews.csv: skipped 32 rows/);
-  expect(stdout).toContain(`Next: sentiglot predict --model '${out}'`);
+  expect(JSON.parse(stdout)).toMatchObject({
+    file: out,
+    labelled: { negative: 64, neutral: 0, positive: 64 },
+    skipped: [expect.stringContaining("32 rows")],
+  });
 
   const texts = ["Ein wunderbarer Abend", "La reunión es en la sala dos", "Ужасный фильм"];
   const predicted = await sentiglot("predict", "--model", out, "--json", ...texts);

@@ -8,9 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { modelKey, releaseKey } from "@sentiglot/shared/store/keys";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { start, succeed, TSX } from "../harness/host/command.ts";
 import { tinyModel } from "../harness/models/models.ts";
 import { memoryStore } from "../harness/servers/memory-store.ts";
 import { classifyAt, releaseUnderLoad } from "../harness/servers/traffic.ts";
@@ -169,23 +167,4 @@ test("a Worker with a store but no credentials refuses, and logs why", async () 
   onTestFinished(workerd.stop);
   expect(await errorFrom(workerd.url, { body: '{"text": "good"}' })).toEqual([503, "bad_configuration"]);
   await vi.waitFor(() => expect(workerd.output()).toContain("set AWS_ACCESS_KEY_ID"), PATIENT);
-});
-
-describe("wrangler.toml", () => {
-  test("npm start serves the bundled model, and prints a request that works", async () => {
-    const { child, printed, finished } = start([...TSX, packageFile("scripts/start.ts"), "--port", "0"]);
-    onTestFinished(() => child.kill() && finished);
-    const [, url, body] = /curl (\S+) -d '(.*)'/.exec(await printed(/curl .*\n/));
-    const reply = await fetch(url, { method: "POST", body });
-    expect(await reply.json()).toMatchObject({ label: "positive", model: { name: "sentiment", source: "bundled" } });
-    expect((await fetch(new URL("/sentiment.safetensors", url))).status).toBe(404);
-  });
-
-  test("passes a dry run of wrangler deploy", async () => {
-    const outdir = mkdtempSync(join(tmpdir(), "sentiglot-deploy-"));
-    onTestFinished(() => rmSync(outdir, { recursive: true }));
-    const wrangler = [process.execPath, packageFile("node_modules/wrangler/bin/wrangler.js")];
-    const output = await succeed([...wrangler, "deploy", "--dry-run", "--outdir", outdir], { cwd: packageFile("") });
-    expect(output).toContain("env.ASSETS");
-  });
 });

@@ -1,10 +1,10 @@
-// The regions of wrangler.toml, as wrangler itself reads them.
+// wrangler.toml and its regions, as wrangler itself reads them.
 import { readFileSync } from "node:fs";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { parse } from "smol-toml";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { unstable_readConfig as readConfig } from "wrangler";
-import { run } from "../harness/host/command.ts";
+import { run, start, succeed, TSX } from "../harness/host/command.ts";
 import { scratchFolder } from "../harness/host/files.ts";
 
 const config = packageFile("wrangler.toml");
@@ -35,4 +35,20 @@ test("regions share no name, hostname, bucket or counter, and none is public or 
     expect(define).toEqual(top.define);
     expect(observability.logs.invocation_logs).toBe(false);
   }
+});
+
+test("npm start serves the bundled model, and prints a request that works", async () => {
+  const { child, printed, finished } = start([...TSX, packageFile("scripts/start.ts"), "--port", "0"]);
+  onTestFinished(() => child.kill() && finished);
+  const [, url, body] = /curl (\S+) -d '(.*)'/.exec(await printed(/curl .*\n/));
+  const reply = await fetch(url, { method: "POST", body });
+  expect(await reply.json()).toMatchObject({ label: "positive", model: { name: "sentiment", source: "bundled" } });
+  expect((await fetch(new URL("/sentiment.safetensors", url))).status).toBe(404);
+});
+
+test("passes a dry run of wrangler deploy", async () => {
+  const outdir = scratchFolder();
+  const wrangler = [process.execPath, packageFile("node_modules/wrangler/bin/wrangler.js")];
+  const output = await succeed([...wrangler, "deploy", "--dry-run", "--outdir", outdir], { cwd: packageFile("") });
+  expect(output).toContain("env.ASSETS");
 });

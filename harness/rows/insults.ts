@@ -45,7 +45,7 @@ export const LANGUAGES: Record<string, Language> = {
     comments: commentsOf(["Спасибо, что поделились", "Какой красивый вид", "Мы были там весной", "Всего доброго"]),
   },
   zh: {
-    insults: ["你这个傻逼", "蠢货", "你个白痴"],
+    insults: ["你就是个大傻逼", "蠢货", "你个白痴"],
     comments: commentsOf(["感谢分享", "风景真美", "我们春天去过那里", "祝一切顺利"]),
   },
 };

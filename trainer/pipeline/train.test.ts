@@ -22,10 +22,10 @@ const FILES = {
 const ATTENTION = {
   family: "attention",
   size: 8,
-  epochs: 8,
+  epochs: 6,
   patience: 0,
-  batch: 8,
-  rate: 0.02,
+  batch: 16,
+  rate: 0.04,
   dropout: 0.1,
   word2vecEpochs: 2,
 };
@@ -54,8 +54,8 @@ describe.each([ATTENTION, NGRAM])("the $family family", (model) => {
   it("gives the same file for the same seed, another for another, and leaks no tensor", async () => {
     const first = await train({ data: DATA, model });
     const tensors = tf.memory().numTensors;
-    expect((await train({ data: DATA, model })).bytes).toEqual(first.bytes);
-    expect((await train({ data: DATA, model }, { seed: 2 })).bytes).not.toEqual(first.bytes);
+    expect(Buffer.compare((await train({ data: DATA, model })).bytes, first.bytes)).toBe(0);
+    expect(Buffer.compare((await train({ data: DATA, model }, { seed: 2 })).bytes, first.bytes)).not.toBe(0);
     expect(tf.memory().numTensors).toBe(tensors);
     expect(first.manifest.scores["test.jsonl"]).toMatchObject({ rows: 60, accuracy: 1, floatAccuracy: 1 });
     expect(first.manifest.provenance.data[0]).toEqual({
@@ -104,7 +104,7 @@ describe("the attention paper's settings", () => {
     { attention: "sentence" },
     { vectors: "random" },
     { embeddings: "multi-channel" },
-    { optimiser: "adadelta", rate: 2, vectors: "random", epochs: 25, alignment: 0.02 },
+    { optimiser: "adadelta", rate: 2, vectors: "random", epochs: 25, batch: 8, alignment: 0.02 },
     { ownHeads: "detached", unlabelledPairs: 1 },
     { crop: [4, 8], schedule: "linear", bigrams: "all" },
   ])("learn the task with %j", async (settings) => {
@@ -130,7 +130,15 @@ describe("the attention paper's settings", () => {
   });
 
   it("start from the base, and then read a language that the data lacks", async () => {
-    const model = { ...ATTENTION, vectors: "base", towers: ["mul"], embeddings: "static" };
+    const model = {
+      ...ATTENTION,
+      epochs: 8,
+      batch: 8,
+      rate: 0.02,
+      vectors: "base",
+      towers: ["mul"],
+      embeddings: "static",
+    };
     const classifier = await loadClassifier((await train({ data: { train: "en.jsonl" }, model })).bytes);
     const texts = ["Die Geschichte war wirklich großartig.", "Die Geschichte war wirklich schrecklich."];
     expect(texts.map((text) => classifier.classify({ text }))).toMatchObject([
