@@ -35,7 +35,8 @@ export function soakTraffic(sentences: string[], random: Random): () => SoakRequ
     if (draw < 0.94) return post(`/hf/${model}`, { inputs: anyText() });
     if (draw < 0.98) {
       return post("/v1alpha1/comments:analyze", {
-        comment: { text: pick(sentences) },
+        // This route refuses a text whose words the model does not know, and a tiny model knows few.
+        comment: { text: "good film" },
         requestedAttributes: { TOXICITY: {} },
       });
     }

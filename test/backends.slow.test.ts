@@ -112,8 +112,10 @@ describe("doctor", () => {
 
   test("reports a store that fails, after the backend's checks, with exit code 1", async () => {
     const store = dirname(scratchFile("probes", "a file, where the check needs a folder"));
-    const { code, stdout } = await sentiglot(`doctor --backend wasm --store ${store}`);
-    expect(stdout).toMatch(/^The wasm backend: CPU.*\n( {2}ok .*\n)+The store .*\n {2}FAILED /);
+    const { code, stdout } = await sentiglot(`doctor --backend wasm --store ${store} --json`);
+    const { checks, stores } = JSON.parse(stdout);
+    expect(new Set(checks.map(({ passed }) => passed))).toEqual(new Set([true]));
+    expect(stores).toMatchObject([{ store, passed: false }]);
     expect(code).toBe(1);
   });
 });

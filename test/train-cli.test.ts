@@ -29,7 +29,16 @@ it("continues from the bundled model on mapped stars, and keeps the label that t
 
 it("prints the default recipe, which gives the same model when it is run", async () => {
   const folder = scratchFolder();
-  const flags = ["--label-column", "stars", "--map", "1=bad,2=bad,4=good,5=good", "--set", "model.strengths=[2]"];
+  const flags = [
+    "--label-column",
+    "stars",
+    "--map",
+    "1=bad,2=bad,4=good,5=good",
+    "--set",
+    "data.folds=2",
+    "--set",
+    "model.strengths=[2]",
+  ];
   const recipe = join(folder, "recipe.toml");
   writeFileSync(recipe, (await sentiglot("train", REVIEWS, ...flags, "--print-recipe")).stdout);
   const train = async (...args) =>

@@ -22,7 +22,7 @@ afterEach(() => void vi.useRealTimers());
 
 async function setUp(room = 4) {
   const store = memoryStore();
-  await publish(FILES[0], { name, store });
+  await publish(FILES[0], { name, store, newLabels: true });
   await publish(FILES[1], { name, store, canary: 10 });
   const log = [];
   const background = [];
