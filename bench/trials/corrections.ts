@@ -98,7 +98,7 @@ export async function correctionsTrial(dataDir = ""): Promise<string[]> {
       for (const size of kind === "mistakes only" ? [1, 30, 300] : kind === "mixed" ? [30, 300] : [300]) {
         const rows = pool.slice(0, size);
         const { run, bytes } = await release(name, from, rows);
-        assert.ok(bytes, `${task}, ${size} ${kind}: ${run.gate?.reasons.join("; ")}`);
+        assert.ok(bytes, [...lines, `${task}, ${size} ${kind}: ${run.gate?.reasons.join("; ")}`].join("\n  "));
         const after = await loadClassifier(bytes);
         const share = (change: (text: string) => string): number =>
           mean(rows.map(({ text, label }) => Number(after.classify(change(text)).label === label)));

@@ -86,14 +86,14 @@ export async function headFitter(
           : undefined,
       });
       if (!problem) continue;
-      const { samples, prior } = problem;
-      const variances = { dense: strength * prior.dense, anchors: strength * prior.anchors };
+      const { samples, method } = problem;
+      const variances = { dense: strength * method.dense, anchors: strength * method.anchors };
       const links = await getLinks();
       fitted ??= {
         dense: new Float64Array(samples[0].dense.length * labels),
         anchors: new Float64Array(links.anchors * labels),
       };
-      addQuestion(fitted, await fitRegression(samples, links, variances, random), question, labels);
+      addQuestion(fitted, await fitRegression(samples, links, variances, random), method.share, question, labels);
     }
     if (!fitted) return { logits: (side) => input(side).offset.map((z) => temperature * z), store: () => start };
     const [weights, links] = [fitted, await getLinks()];

@@ -98,13 +98,13 @@ export async function fitRegression(samples: Sample[], links: Links, prior: Prio
   return weights;
 }
 
-/** Adds what was fitted for one question to the weights of all labels, in place. */
-export function addQuestion(all: Weights, own: Weights, question: Question, labels: number): void {
+/** Adds `scale` times what was fitted for one question to the weights of all labels, in place. */
+export function addQuestion(all: Weights, own: Weights, scale: number, question: Question, labels: number): void {
   const answers = question.logits(Array(labels).fill(0)).length;
   for (const kind of ["dense", "anchors"] as const) {
     for (let row = 0; row < own[kind].length / answers; row++) {
       question.lift(own[kind].subarray(row * answers, (row + 1) * answers)).forEach((weight, i) => {
-        all[kind][row * labels + question.labels[i]] += weight;
+        all[kind][row * labels + question.labels[i]] += scale * weight;
       });
     }
   }

@@ -8,18 +8,22 @@ import type { Input, Prior, Sample } from "./regression.ts";
 /** Two labels must each have this many rows before the rows say anything about other texts. */
 const MIN_ROWS_TO_GENERALISE = 10;
 
-/** A model is weak on a sample if it scores under `score` there, and moving its thresholds would add `gain`. */
-const WEAK = { rows: 30, score: 0.8, gain: 0.02 };
+/**
+ * A model adapts to a sample with `rows` of two labels if it scores under `score` there, or if the sample is `large`. Its
+ * thresholds move too if that adds `gain`. A score under chance shows that the rows were chosen for being mistakes.
+ */
+const ADAPTING = { rows: 30, score: 0.8, large: 1000, gain: 0.02 };
 
 /**
- * The prior on the weights, and how firmly the stand-ins hold the model's answers. `fresh` was chosen on rows in other
- * languages than the training rows', since their own would choose a wider one. The others were chosen on dev splits.
+ * The prior on the weights, how firmly the stand-ins hold the model's answers, and the share of the fitted weights that
+ * is kept. `fresh` was chosen on rows in other languages than the training rows', since their own would choose a wider
+ * prior. The others were chosen on dev splits: no fit undoes every way of choosing rows, so `cautious` goes part of the way.
  */
 const METHODS = {
-  fresh: { dense: 0.002, anchors: 2 },
-  newLabel: { dense: 0.003, anchors: 10 },
-  keepRates: { dense: 0.003, anchors: 10, vectors: 0.15, texts: 1, softness: 0.4 },
-  adapt: { dense: 0.003, anchors: 35, vectors: 0.5, texts: 0.2, softness: 0.6 },
+  fresh: { dense: 0.002, anchors: 2, share: 1 },
+  newLabel: { dense: 0.003, anchors: 10, share: 1 },
+  cautious: { dense: 0.003, anchors: 10, vectors: 0.15, texts: 4, softness: 0.4, share: 0.3 },
+  adapt: { dense: 0.004, anchors: 25, vectors: 0.15, texts: 0.08, softness: 0.6, share: 1 },
 };
 
 /** What one question is fitted to. */
@@ -34,25 +38,27 @@ export interface Evidence {
 }
 
 /** What to give the regression. Nothing if the rows say nothing of other texts. */
-export async function samplesOf(evidence: Evidence): Promise<{ samples: Sample[]; prior: Prior } | undefined> {
+export async function samplesOf(
+  evidence: Evidence,
+): Promise<{ samples: Sample[]; method: Prior & { share: number } } | undefined> {
   const { rows, maySample, earlier } = evidence;
   if (rows.length === 0) return undefined;
   const guesses = temper(evidence.guesses, rows.length);
-  if (!earlier) return { samples: [...balance(rows), ...guesses], prior: METHODS.fresh };
+  if (!earlier) return { samples: [...balance(rows), ...guesses], method: METHODS.fresh };
   const firmness = Math.max(1, rows.length / earlier.vectors.length / 2);
   if (earlier.hasNewLabel) {
     const contend = contenders(rows);
     const own = balance(rows, 5).map((row) => contend(row));
-    return { samples: [...own, ...guesses, ...replay(earlier.vectors, firmness)], prior: METHODS.newLabel };
+    return { samples: [...own, ...guesses, ...replay(earlier.vectors, firmness)], method: METHODS.newLabel };
   }
   const fair = debias(rows, maySample);
   if (!fair) return undefined;
-  const method = fair.isWeak ? METHODS.adapt : METHODS.keepRates;
+  const method = fair.adapts ? METHODS.adapt : METHODS.cautious;
   const replayed = [
     ...replay(earlier.vectors, firmness * method.vectors),
     ...replay(await earlier.texts(), firmness * method.texts, method.softness),
   ];
-  return { samples: [...fair.rows, ...guesses, ...replayed], prior: method };
+  return { samples: [...fair.rows, ...guesses, ...replayed], method };
 }
 
 /** Each label that the rows have counts equally, however few its rows are, up to `most` times a row's own weight. */
@@ -96,7 +102,7 @@ function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
  * weights learn only what else tells the labels apart. The intercepts are left to the weights, and so move the
  * thresholds, only if the rows may be a fair sample and the model is weak on them.
  */
-function debias(given: Sample[], maySample: boolean): { rows: Sample[]; isWeak: boolean } | undefined {
+function debias(given: Sample[], maySample: boolean): { rows: Sample[]; adapts: boolean } | undefined {
   const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
   if (!(counts[1] >= MIN_ROWS_TO_GENERALISE)) return undefined;
   const rows = balance(given, 5).map((row) => ({ ...row, offset: row.offset.map((z) => z - mean(row.offset)) }));
@@ -130,8 +136,10 @@ function debias(given: Sample[], maySample: boolean): { rows: Sample[]; isWeak: 
     balancedAccuracy(confusionMatrix(rows.map((row) => ({ truth: highest(row.target), probabilities: logits(row) }))));
   const before = score(({ offset }) => offset);
   const moved = score((row) => adjusted(row, slope, intercepts).offset);
-  const isWeak = maySample && counts[1] >= WEAK.rows && before < WEAK.score && moved - before >= WEAK.gain;
-  return { rows: rows.map((row) => adjusted(row, slope, isWeak ? none : intercepts)), isWeak };
+  const isSample = maySample && counts[1] >= ADAPTING.rows && before >= 1 / counts.length - ADAPTING.gain;
+  const adapts = isSample && (before < ADAPTING.score || rows.length >= ADAPTING.large);
+  const kept = adapts && moved - before >= ADAPTING.gain ? none : intercepts;
+  return { rows: rows.map((row) => adjusted(row, slope, kept)), adapts };
 }
 
 /** The model's own answers on unlabelled text have at most half the weight of the rows. */
