@@ -86,7 +86,7 @@ it.each([
   [`window = 40\n${TEACHER}`, "", /model.window: it needs model.background/],
   [`sentenceHandicap = 2\n${TEACHER}`, "", /model.sentenceHandicap: it needs model.window/],
   [TEACHER, "exclude = ['(']", /data.exclude.0: not a regular expression/],
-  [TEACHER, "exclude = ['WAS bad', 'not good']", /every row has the label "positive"/],
+  [TEACHER, "exclude = ['WAS bad', 'not good']", /only the label "positive"/],
 ])("refuses %s %s", async (model, data, message) => {
   await expect(trainModel(writeRecipe(model, data))).rejects.toThrow(message);
 });
