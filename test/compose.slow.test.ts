@@ -6,7 +6,7 @@ import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { run, SENTIGLOT, start, succeed } from "../harness/host/command.ts";
-import { findProgram, lacks } from "../harness/host/programs.ts";
+import { findProgram, missing } from "../harness/host/programs.ts";
 import { type S3Server, startMinio } from "../harness/servers/s3-servers.ts";
 
 const STORE = "s3://sentiglot";
@@ -16,7 +16,7 @@ async function compose(...files) {
   return JSON.parse(await succeed([findProgram("docker-compose"), ...flags, "config", "--format=json"])).services;
 }
 
-describe.skipIf(["docker-compose", "minio", "mc"].some(lacks))("the compose file", () => {
+describe.skipIf(["docker-compose", "minio", "mc"].some(missing))("the compose file", () => {
   let minio: S3Server;
   let services: object;
   const onLoopback = (environment) => ({ ...environment, AWS_ENDPOINT_URL: minio.variables.AWS_ENDPOINT_URL });

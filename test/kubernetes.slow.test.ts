@@ -6,7 +6,7 @@ import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { SENTIGLOT, start, succeed } from "../harness/host/command.ts";
 import { scratchFolder } from "../harness/host/files.ts";
-import { lacks } from "../harness/host/programs.ts";
+import { missing } from "../harness/host/programs.ts";
 import { type Cluster, startCluster } from "../harness/servers/kubernetes.ts";
 
 const manifests = packageFile("infra/kubernetes");
@@ -19,7 +19,7 @@ function commandOf({ args }, env, mounts = {}) {
   return [...SENTIGLOT, ...args.map((arg) => placed(arg).replace(/\$\((\w+)\)/g, expand))];
 }
 
-describe.skipIf(["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"].some(lacks))("Kubernetes", () => {
+describe.skipIf(["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"].some(missing))("Kubernetes", () => {
   let cluster: Cluster;
   let objects: object[];
   const json = async (...args) => JSON.parse(await cluster.kubectl(...args, "--output=json"));

@@ -6,11 +6,11 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { succeed } from "../harness/host/command.ts";
 import { scratchFolder } from "../harness/host/files.ts";
-import { findProgram, lacks } from "../harness/host/programs.ts";
+import { findProgram, missing } from "../harness/host/programs.ts";
 
 const cwd = packageFile("");
 
-test.skipIf(["actionlint", "shellcheck"].some(lacks))(
+test.skipIf(["actionlint", "shellcheck"].some(missing))(
   "they pass actionlint, and infra's script shellcheck",
   async () => {
     const files = readdirSync(join(cwd, ".github/workflows")).map((name) => `.github/workflows/${name}`);

@@ -23,13 +23,17 @@ async function run(from) {
   return { record, changes, store };
 }
 
-test.each(Object.entries(SPOILERS))("refuses a model that %s, though nothing was released before", async (_, spoil) => {
-  const { record, changes, store } = await run(await spoilt(spoil));
-  expect(record.status).toBe("refused");
-  expect([...store.objects.keys()].filter((key) => key.startsWith("models/"))).toEqual([]);
-  const stored = String(store.objects.get("runs/toxicity/latest.json").bytes);
-  expect(changes.filter(({ text }) => text.length > 20 && stored.includes(text))).toEqual([]);
-});
+// Each takes seconds, so gate.slow.test.ts has the whole list.
+test.each(["takes the names of groups for abuse", "lets German insults through"])(
+  "refuses a model that %s, though nothing was released before",
+  async (fault) => {
+    const { record, changes, store } = await run(await spoilt(SPOILERS[fault]));
+    expect(record.status).toBe("refused");
+    expect([...store.objects.keys()].filter((key) => key.startsWith("models/"))).toEqual([]);
+    const stored = String(store.objects.get("runs/toxicity/latest.json").bytes);
+    expect(changes.filter(({ text }) => text.length > 20 && stored.includes(text))).toEqual([]);
+  },
+);
 
 test("judges at each threshold, and shows the texts that changed on the terminal alone", async () => {
   const { record, changes } = await run(await spoilt(SPOILERS["is never sure enough to block"]));
