@@ -27,7 +27,7 @@ const A2 = await model(1, 2);
 const partsIn = ({ objects }) => [...objects.keys()].filter((key) => /_parts.*safetensors/.test(key)).sort();
 const keysOf = (...models) => models.flatMap(({ keys }) => keys).sort();
 const expectWhole = async (store, { version, bytes }, under = name) =>
-  expect(await findVersion([store], under, version)).toEqual(bytes);
+  expect(Buffer.compare(await findVersion([store], under, version), bytes)).toBe(0);
 
 async function storeWith(...models) {
   const store = memoryStore();
@@ -163,21 +163,28 @@ describe("pruning", () => {
   );
 });
 
-/** Lets the actors call the store one at a time, in the given order and then in turn, and checks after each call. */
+/** Lets the actors call the store one at a time, in the given order and then in turn, and checks after each change. */
 async function inTurns(store, actors, order, check) {
   const waiting = actors.map(() => []);
-  const done = actors.map(() => false);
+  const arrived = [];
+  const arrival = (i) => new Promise((resolve) => arrived.splice(i, 1, resolve));
+  const ready = actors.map((_, i) => arrival(i));
+  let left = actors.length;
   const running = actors.map((act, i) =>
-    act(intercepted(store, () => new Promise((resolve) => waiting[i].push(resolve)))).finally(() => {
-      done[i] = true;
-    }),
+    act(intercepted(store, () => new Promise((resolve) => arrived[i](waiting[i].push(resolve))))).finally(() =>
+      arrived[i](left--),
+    ),
   );
-  for (let step = 0; done.includes(false); step++) {
+  await Promise.all(ready);
+  for (let step = 0; left > 0; step++) {
     const i = order[step] ?? step % actors.length;
-    waiting[i].shift()?.();
-    do await new Promise(setImmediate);
-    while (!done[i] && waiting[i].length === 0);
-    await check();
+    if (waiting[i].length === 0) continue;
+    const before = store.objects.size;
+    const next = arrival(i);
+    waiting[i].shift()();
+    await (waiting[i].length > 0 ? new Promise(setImmediate) : next);
+    if (store.objects.size !== before) await check();
   }
   await Promise.all(running);
+  await check();
 }
