@@ -1,20 +1,22 @@
 // The gate on the bundled `toxicity`, with no rows of the operator's.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, test } from "vitest";
 import { jsonLines, scratchFolder } from "../../harness/host/files.ts";
 import { SPOILERS, spoilt } from "../../harness/models/spoilt-models.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
+import { publish } from "../releasing/publish.ts";
+import { addOrigin } from "../retraining/origins.ts";
 import { formatRun } from "../retraining/report.ts";
 import { retrain } from "../retraining/retrain.ts";
 import { readSettings } from "../retraining/settings.ts";
 
 const thresholds = [0.5, 0.9].map((score) => ({ label: "toxic", score }));
 
-async function run(from) {
-  const store = memoryStore();
+async function run(from, store = memoryStore()) {
   await writeFeedback(store, "toxicity", "1", { text: "What a filthy bass line, mate.", label: "ok" });
   const changes = [];
   const settings = await readSettings([], { from: "start.safetensors" });
@@ -46,6 +48,15 @@ test("judges at each threshold, and shows the texts that changed on the terminal
 test("passes the bundled model with a correction", async () => {
   const { record } = await run(readFileSync(packageFile("models/toxicity.safetensors")));
   expect(record).toMatchObject({ status: "released", gate: { source: "bundled", reasons: [] } });
+});
+
+test("a stable model that the gate would refuse does not keep a sound one out", async () => {
+  const store = memoryStore();
+  const { version } = await publish(await spoilt(SPOILERS["leans to toxic"]), { name: "toxicity", store: [store] });
+  await addOrigin(store, "toxicity", { inputs: "earlier", version, generation: 0 });
+  const from = readFileSync(packageFile("models/toxicity.safetensors"));
+  const { record } = await run(from, store);
+  expect(record).toMatchObject({ status: "released", gate: { against: await modelVersion(from) } });
 });
 
 test("with several labels a row, the split keeps them, and a run that spoils one label is refused for it", async () => {

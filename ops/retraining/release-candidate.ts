@@ -41,17 +41,24 @@ export async function releaseCandidate(
   const standing = standingOf(version, release);
   if (standing) return remember().then(() => standing);
 
-  const bundled = release ? undefined : await readBundledModel(name);
+  const bundled = await readBundledModel(name);
+  const startsFromBundled = bundled && from && Buffer.compare(bundled, from) === 0;
   const stable = release ? await readVersion(stores, name, release.stable) : (bundled ?? from);
   const standard = { stable, floor: settings.floor, thresholds, isReleased: Boolean(release) };
-  const { verdict: gate, changes } = await judge(bytes, gates, standard);
+  let judged = await judge(bytes, gates, standard);
+  if (judged.verdict.reasons.length > 0 && release && startsFromBundled && gates[0].source === "bundled") {
+    // A stable model that flags too much has a recall that no sound one can match, and could never be replaced.
+    const { verdict } = await judge(stable as Uint8Array, gates, { ...standard, stable: from, floor: 0 });
+    if (verdict.reasons.length > 0) judged = await judge(bytes, gates, { ...standard, stable: from });
+  }
+  const { verdict: gate, changes } = judged;
   onChanges?.(changes);
   if (gate.reasons.length > 0) return { status: "refused", version, gate };
   if (gate.source === "new split") await storeSplit(stores[0], name, gates[0].rows);
   // If each run replaced the last one's canary, one that must stand longer than the time between runs would never be promoted.
   if (release?.canary && settings.canary !== undefined) return { status: "waiting", version, gate };
 
-  if (bundled && from && Buffer.compare(bundled, from) === 0) {
+  if (!release && startsFromBundled) {
     // The edge serves the bundled model so far. As a release, it can stand beside a canary, and be rolled back to.
     await addOrigin(stores[0], name, { inputs: "bundled", version: await modelVersion(from), generation: 0 });
     await publish(from, { name, store: stores, guard: unmovedSince(undefined, name) });
