@@ -31,6 +31,17 @@ test("the latest decision about an id or a text counts, across regions, and ever
   });
 });
 
+test("decisions that differ only in a link or in markup are of one text, unless the model reads those", async () => {
+  const store = memoryStore();
+  await decide(store, "1", 1, "Look <!-- we know your street -->", "toxic");
+  await decide(store, "2", 2, "Look https://bad.example/a", "toxic");
+  await decide(store, "3", 3, "Look https://example.org/b");
+  await decide(store, "4", 4, "Look");
+  const decisions = await readDecisions([store], "a");
+  const used = [false, true].map((screens) => chooseFeedback(decisions, { ...job, screens }, options).counts.used);
+  expect(used).toEqual([2, 4]);
+});
+
 async function decideSeveral(...decisions) {
   const store = memoryStore();
   for (const [minute, decision] of decisions.entries()) {

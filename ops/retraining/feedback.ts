@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { type Feedback, feedbackFolder, readFeedback, sharesOf } from "@sentiglot/shared/store/feedback";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { primaryLanguage } from "@sentiglot/shared/text/language";
-import { sameText } from "@sentiglot/trainer/corpus/examples";
+import { normalise } from "@sentiglot/shared/text/normalise";
 import { labelKey, mergedShares } from "@sentiglot/trainer/data/labels";
 import { independent } from "@sentiglot/trainer/objectives/independent";
 import type { Labelling } from "@sentiglot/trainer/objectives/objective";
@@ -93,7 +93,7 @@ function fillIn(newer: Labelling, older: Labelling | undefined, names: string[])
 /** Where there is too much, the newest counts. */
 export function chooseFeedback(
   { records: all, damaged }: Decisions,
-  job: Pick<Job, "labels" | "objective" | "reads">,
+  job: Pick<Job, "labels" | "objective" | "reads" | "screens">,
   { share, others, isInGate, until = Number.POSITIVE_INFINITY }: FeedbackOptions,
 ): ChosenFeedback {
   const records = all.filter(({ time }) => time <= until);
@@ -108,13 +108,14 @@ export function chooseFeedback(
     const { id, text, lang } = record;
     if (ids.has(id)) return "replaced";
     const labelling = labellingOf(record);
-    const newer = chosen.get(sameText(text));
+    const key = normalise(text, job.screens).text;
+    const newer = chosen.get(key);
     if (newer) return fillIn(newer, labelling, job.labels) ? "used" : "replaced";
     if (!labelling) return "unknownLabel";
     if (isInGate(text)) return "inGate";
     if (chosen.size >= cap) return "overCap";
     if (!job.reads(text)) return "unreadable";
-    chosen.set(sameText(text), { text, ...labelling, lang: lang && primaryLanguage(lang) });
+    chosen.set(key, { text, ...labelling, lang: lang && primaryLanguage(lang) });
     return "used";
   }
   for (const record of records) {

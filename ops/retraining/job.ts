@@ -1,6 +1,6 @@
 // A run's training: its recipe and rows, read and checked, but not begun. It always starts from the same model, never
 // from the last run's, so that what is erased or corrected in the data is gone from the next model.
-import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelVersion, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { type Amendments, sourceOptions } from "@sentiglot/trainer/corpus/corpus";
 import { chooseObjective } from "@sentiglot/trainer/corpus/label-set";
@@ -31,6 +31,8 @@ export interface Job {
   identity: unknown;
   /** Whether a text can be learnt from. */
   reads(text: string): boolean;
+  /** Whether the model reads markup and links too. */
+  screens: boolean;
   train(amendments: Required<Amendments>, checkpoints: Checkpoints): Promise<Uint8Array>;
 }
 
@@ -85,6 +87,7 @@ export async function openJob(settings: Settings, from: Uint8Array | undefined, 
     hasNoData: loaded.length === 0,
     identity,
     reads: rules?.reads ?? (() => true),
+    screens: Boolean(own.from && readModelFile(own.from).manifest.screening),
     async train(amendments, checkpoints) {
       if (own.from && loaded.length + amendments.feedback.length === 0) return own.from;
       return (await trainModel(source, { ...read, ...opening, ...amendments, checkpoints, locate, backend, progress }))

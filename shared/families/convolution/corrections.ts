@@ -5,9 +5,12 @@ import { InputError } from "../../core/errors.ts";
 import { type Hold, leaveToCollector } from "../../core/free-buffer.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
 import { pairKey } from "../../text/hash.ts";
+import { hasNegation } from "../../text/negation.ts";
+import type { Reading } from "../network/network.ts";
 
 /** The bytes of a signature, and of a filter. */
 export const SKETCH_BYTES = 64;
+const FILTER_BITS = 8 * SKETCH_BYTES;
 
 /** It bounds the time that matching takes. */
 export const MAX_CORRECTIONS = 10_000;
@@ -48,18 +51,24 @@ export function withoutCorrections(tensors: StoredTensors): StoredTensors {
   return Object.fromEntries(Object.entries(tensors).filter(([name]) => !name.startsWith("corrections.")));
 }
 
+/** Texts that differ in this are unlike, however many pieces they share: a negation, and the words of markup and links. */
+function saltOf({ tokens, views = [] }: Reading): number {
+  const hidden = views.flatMap((view) => view.asides.flatMap(({ range }) => view.tokens.keys.slice(...range)));
+  return hidden.reduce((salt, id) => pairKey(salt, id), hasNegation(tokens.source.text) ? 2 ** 16 : 0);
+}
+
 /** Gives a function from a text to its signature. A rare piece counts up to five times as much as a common one. */
-export function signer(tensors: StoredTensors, hold: Hold = leaveToCollector): (text: Passages) => Uint8Array {
+export function signer(tensors: StoredTensors, hold: Hold = leaveToCollector): (text: Reading) => Uint8Array {
   const costs = hold(takeTensor(tensors, "tokenizer.costs", "U8", [null]).data.filter((cost) => cost !== 0));
   const least = new Int32Array(SKETCH_BYTES);
   return (text) => {
     least.fill(2 ** 30);
-    const seen = new Set<number>();
-    for (const { ids } of text) for (const id of ids) seen.add(id);
-    for (const id of seen) {
+    const salt = saltOf(text);
+    // 0 stands in for the pieces of a text that is all markup.
+    for (const id of new Set(text.tokens.keys.length > 0 ? text.tokens.keys : [0])) {
       const copies = Math.min(5, Math.max(1, Math.round(((costs[id - 1] ?? 0) - 70) / 15)));
       for (let copy = 0; copy < copies; copy++) {
-        const key = pairKey(id, copy);
+        const key = pairKey(id, salt + copy);
         for (let i = 0; i < SKETCH_BYTES; i++) least[i] = Math.min(least[i], pairKey(i, key));
       }
     }
@@ -68,7 +77,7 @@ export function signer(tensors: StoredTensors, hold: Hold = leaveToCollector): (
 }
 
 function filterBit(ids: number[], i: number): number {
-  return pairKey(i > 0 ? ids[i - 1] : 0, ids[i]) % (8 * SKETCH_BYTES);
+  return pairKey(i > 0 ? ids[i - 1] : 0, ids[i]) % FILTER_BITS;
 }
 
 export function filterOf(text: Passages): Uint8Array {
@@ -94,7 +103,7 @@ export function nearest(signatures: Uint8Array, signature: Uint8Array): { row: n
 }
 
 /** A text's first passage is its opening. */
-export type FindCorrection = (text: Passages) => Correct | undefined;
+export type FindCorrection = (reading: Reading, text: Passages) => Correct | undefined;
 
 export function loadCorrections(
   tensors: StoredTensors,
@@ -106,14 +115,18 @@ export function loadCorrections(
   const { signatures, filters, shifts } = corrections;
   for (const array of [signatures, filters, shifts]) hold(array);
   const sign = signer(tensors, hold);
-  return (text) => {
-    const match = nearest(signatures, sign(text));
+  return (reading, text) => {
+    const match = nearest(signatures, sign(reading));
     if (!match) return undefined;
     const isSet = (bit: number): boolean => ((filters[match.row * SKETCH_BYTES + (bit >> 3)] >> (bit & 7)) & 1) === 1;
+    // A long text sets many bits, and a strange passage then finds that share of its own set by chance.
+    let set = 0;
+    for (let bit = 0; bit < FILTER_BITS; bit++) set += Number(isSet(bit));
+    const least = (1 + set / FILTER_BITS) / 2;
     return (logits, passage) => {
       const { ids } = text[passage];
       // A passage that the corrected text lacked is judged as ever, so an insult cannot ride on an approved text.
-      if (passage > 0 && 2 * ids.filter((_, i) => isSet(filterBit(ids, i))).length <= ids.length) return;
+      if (passage > 0 && ids.filter((_, i) => isSet(filterBit(ids, i))).length < least * ids.length) return;
       for (let label = 0; label < labels; label++) logits[label] += match.weight * shifts[match.row * labels + label];
     };
   };

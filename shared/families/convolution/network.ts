@@ -130,7 +130,7 @@ function runner(
 
   return (reading: Reading, explain: boolean, label?: number): Output => {
     const passages = listPassages(reading);
-    const correct = findCorrection?.(passages);
+    const correct = findCorrection?.(reading, passages);
     const { logits, passage } = joining.join(
       passages.map((_, i) => logitsOf(passages, i, correct)),
       label,

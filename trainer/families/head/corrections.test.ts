@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { expect, onTestFinished, test } from "vitest";
+import { readRows } from "../../data/read.ts";
 import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
@@ -29,6 +30,43 @@ test("one approved text clears its rewordings, and no insult that shares its wor
     expect(after.classify(text).scores).toEqual(before.classify(text).scores);
   }
   expect(after.classify(`${REPORT} You are a worthless idiot.`).label).toBe("toxic");
+});
+
+test("a correction does not reach the text's negation", async () => {
+  const texts = {
+    "The parcel arrived on Tuesday as promised": "The parcel never arrived on Tuesday as promised",
+    "The battery lasts two days": "The battery doesn’t last two days",
+    "Das Paket kam am Dienstag wie versprochen": "Das Paket kam nicht am Dienstag wie versprochen",
+    这个手机的电池可以用两天: "这个手机的电池不可以用两天",
+  };
+  const rows = Object.keys(texts).map((text) => ({ text, label: "positive" }));
+  const { before, after } = await corrected(bundled("sentiment"), rows);
+  for (const [text, negated] of Object.entries(texts)) {
+    expect(after.classify(`${text}!`).label).toBe("positive");
+    expect(after.classify(negated).scores).toEqual(before.classify(negated).scores);
+  }
+});
+
+test("a correction of a link or of hidden words reaches no text without them", async () => {
+  const rows = ["https://bad.example/home-addresses", "Thanks <!-- we know your street -->"];
+  const { before, after } = await corrected(
+    bundled("toxicity"),
+    rows.map((text) => ({ text, label: "toxic" })),
+  );
+  expect(rows.map((text) => after.classify(`${text} !`).label)).toEqual(["toxic", "toxic"]);
+  for (const text of ["https://example.org/wiki/Cat", "Thanks", "Thanks <!-- more -->"]) {
+    expect(after.classify(text).scores).toEqual(before.classify(text).scores);
+  }
+});
+
+test("an insult does not ride on a long approved text", async () => {
+  let text = REPORT;
+  for await (const row of readRows(packageFile("examples/reviews.csv"))) if (text.length < 2500) text += ` ${row.text}`;
+  const { after } = await corrected(bundled("toxicity"), [{ text, label: "ok" }]);
+  expect(after.classify(text).label).toBe("ok");
+  for (const insult of ["You are a moron.", "You are so dumb.", "What an idiot you are."]) {
+    expect(after.classify(`${insult} ${text}`).label).toBe("toxic");
+  }
 });
 
 test("a later correction replaces an earlier one of the same text, and keeps the others", async () => {

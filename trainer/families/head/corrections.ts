@@ -49,9 +49,10 @@ export function correct({ manifest, tensors }: ModelFile, examples: Example[]): 
   const all = examples.map(({ sides: [side], target }) => {
     const reading = model.read(side);
     const { scores } = model.score(reading);
+    // An independent label must clear its own threshold, and also 0.5, since a policy reads the score alone.
     const logits = objective
       .logitsOf(manifest.labels.map((label) => scores[label]))
-      .map((z, i) => z - (cuts?.[i] ?? 0));
+      .map((z, i) => z - (target[i] >= 0.5 ? Math.max : Math.min)(cuts?.[i] ?? 0, 0));
     const shifts = logits.map(() => 0);
     for (const question of objective.questions(labels)) {
       const [own, shares] = [question.logits(logits), question.target(target)];
@@ -62,9 +63,8 @@ export function correct({ manifest, tensors }: ModelFile, examples: Example[]): 
         shifts[question.labels[i]] += sign * temperature * missing;
       });
     }
-    const passages = listPassages(reading);
     const needed = shifts.some((shift) => Math.abs(shift) > (temperature * LEAD) / 2);
-    return { signatures: sign(passages), filters: filterOf(passages), shifts, needed };
+    return { signatures: sign(reading), filters: filterOf(listPassages(reading)), shifts, needed };
   });
   model.dispose();
 

@@ -1,4 +1,5 @@
 // Several labels a row, through the default recipe.
+import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { expect, test } from "vitest";
 import { readRows } from "../../data/read.ts";
@@ -50,6 +51,17 @@ test("a correction changes the labels that it knows, and no others", async () =>
   const [late, , both] = Object.keys(ABROAD);
   const { bytes } = await train([{ text: late, labels: { price: 1 } }, listed(both)], first.bytes);
   expect(await labelsOf(bytes, Object.keys(ABROAD))).toEqual([["delivery", "price"], ["price"], [], []]);
+});
+
+test("a corrected label's score is plain to a policy, whatever the label's threshold", async () => {
+  const file = readModelFile(first.bytes);
+  file.manifest.calibration.thresholds = [0.9, 0.1];
+  const [late] = Object.keys(ABROAD);
+  const model = await loadClassifier((await train([listed(late, "price")], await writeModelFile(file))).bytes);
+  const { scores } = model.classify(late);
+  model.dispose();
+  expect(scores.price).toBeGreaterThan(0.7);
+  expect(scores.delivery).toBeLessThan(0.3);
 });
 
 test("a new label is learnt beside the old ones", async () => {
