@@ -5,11 +5,11 @@ import { highest } from "@sentiglot/shared/objectives/objective";
 import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
 import type { Input, Prior, Sample } from "./regression.ts";
 
-/** Two labels must each have this many rows before the rows say anything about other texts. */
-const MIN_ROWS_TO_GENERALISE = 10;
+/** Rows say something about other texts once there are this many in `all`, and this many `outside` the commonest label. */
+const MIN_ROWS = { all: 60, outside: 10 };
 
 /**
- * A model adapts to a sample with `rows` of two labels if it scores under `score` there, or if the sample is `large`. Its
+ * A model adapts to a sample with `rows` outside its commonest label if it scores under `score` there, or if the sample is `large`. Its
  * thresholds move too if that adds `gain`. A score under chance shows that the rows were chosen for being mistakes.
  */
 const ADAPTING = { rows: 30, score: 0.8, large: 1000, gain: 0.02 };
@@ -104,7 +104,8 @@ function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
  */
 function debias(given: Sample[], maySample: boolean): { rows: Sample[]; adapts: boolean } | undefined {
   const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
-  if (!(counts[1] >= MIN_ROWS_TO_GENERALISE)) return undefined;
+  const outside = given.length - counts[0];
+  if (given.length < MIN_ROWS.all || outside < MIN_ROWS.outside) return undefined;
   const rows = balance(given, 5).map((row) => ({ ...row, offset: row.offset.map((z) => z - mean(row.offset)) }));
   const contend = contenders(rows);
   const total = sum(rows.map(({ weight }) => weight));
@@ -136,7 +137,7 @@ function debias(given: Sample[], maySample: boolean): { rows: Sample[]; adapts: 
     balancedAccuracy(confusionMatrix(rows.map((row) => ({ truth: highest(row.target), probabilities: logits(row) }))));
   const before = score(({ offset }) => offset);
   const moved = score((row) => adjusted(row, slope, intercepts).offset);
-  const isSample = maySample && counts[1] >= ADAPTING.rows && before >= 1 / counts.length - ADAPTING.gain;
+  const isSample = maySample && outside >= ADAPTING.rows && before >= 1 / counts.length - ADAPTING.gain;
   const adapts = isSample && (before < ADAPTING.score || rows.length >= ADAPTING.large);
   const kept = adapts && moved - before >= ADAPTING.gain ? none : intercepts;
   return { rows: rows.map((row) => adjusted(row, slope, kept)), adapts };
