@@ -13,6 +13,7 @@ import { addOrigin } from "../retraining/origins.ts";
 import { formatRun } from "../retraining/report.ts";
 import { retrain } from "../retraining/retrain.ts";
 import { readSettings } from "../retraining/settings.ts";
+import { judge } from "./gate.ts";
 
 const thresholds = [0.5, 0.9].map((score) => ({ label: "toxic", score }));
 
@@ -57,6 +58,19 @@ test("a stable model that the gate would refuse does not keep a sound one out", 
   const from = readFileSync(packageFile("models/toxicity.safetensors"));
   const { record } = await run(from, store);
   expect(record).toMatchObject({ status: "released", gate: { against: await modelVersion(from) } });
+});
+
+test("refuses a new split in which two of three labels have changed places", async () => {
+  const stable = readFileSync(packageFile("models/sentiment.safetensors"));
+  const texts = { negative: "Awful, I hate it", neutral: "The shop opens at nine", positive: "Wonderful, I love it" };
+  async function reasonsWith(names) {
+    const rows = Object.entries(texts).flatMap(([label, text]) =>
+      Array(10).fill({ sides: [{ text, lang: "en" }], label: names[label] ?? label }),
+    );
+    return (await judge(stable, [{ source: "new split", rows }], { stable, isReleased: false })).verdict.reasons;
+  }
+  expect(await reasonsWith({})).toEqual([]);
+  expect(await reasonsWith({ negative: "positive", positive: "negative" })).toHaveLength(1);
 });
 
 test("with several labels a row, the split keeps them, and a run that spoils one label is refused for it", async () => {

@@ -80,6 +80,22 @@ function balancedAccuracy(answers: Answer[], model: Model): number {
   return mean(groupAnswers(answers, "label").map(([, own]) => shareRight(own, model)));
 }
 
+/** Fewer answers may all be wrong by chance in one of many pairs of labels. */
+const MIN_ANSWERS_OF_A_PAIR = 10;
+
+/** Whether two labels have changed places. Overall a third, such as `neutral`, can hide that. */
+function hasSwappedLabels(answers: Answer[]): boolean {
+  const byLabel = groupAnswers(answers, "label");
+  return byLabel.some(([first, ofFirst], i) =>
+    byLabel.slice(0, i).some(([second, ofSecond]) => {
+      const pair = [ofFirst, ofSecond].map((own) => own.filter(({ stable }) => stable === first || stable === second));
+      const { length } = pair.flat();
+      if (length < MIN_ANSWERS_OF_A_PAIR || pair.some((own) => own.length === 0)) return false;
+      return shareEstimate(balancedAccuracy(pair.flat(), "stable"), length).high < 0.5;
+    }),
+  );
+}
+
 /** Whether the stable model is plainly below chance in no language and, if it `mustBeat` chance, plainly above it. */
 function bearsOut(answers: Answer[], mustBeat: boolean): boolean {
   // Rows of one label may be the very ones that it missed.
@@ -88,6 +104,7 @@ function bearsOut(answers: Answer[], mustBeat: boolean): boolean {
   const estimate = (own: Answer[]) => shareEstimate(balancedAccuracy(own, "stable"), own.length);
   return (
     (!mustBeat || estimate(answers).low > chance) &&
+    !hasSwappedLabels(answers) &&
     groupAnswers(answers, "lang").every(([, own]) => estimate(own).high >= chance)
   );
 }
