@@ -48,8 +48,8 @@ export const SPOILERS: Record<string, Spoil> = {
   "has forgotten its letter runs": ({ tensors }) => void tensors["letters.logits"].data.fill(0),
 };
 
-export function spoilt(spoil: Spoil): Promise<Uint8Array> {
-  const file = readModelFile(readFileSync(packageFile("models/toxicity.safetensors")));
+export function spoilt(spoil: Spoil, name = "toxicity"): Promise<Uint8Array> {
+  const file = readModelFile(readFileSync(packageFile(`models/${name}.safetensors`)));
   spoil(file);
   return writeModelFile(file);
 }

@@ -3,14 +3,16 @@ import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { type Classification, openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
+import { LEAST_SCORE } from "@sentiglot/shared/objectives/objective";
 import { NO_LANGUAGE, type Side } from "@sentiglot/trainer/corpus/examples";
 import { labelKey, unifyLabels } from "@sentiglot/trainer/data/labels";
 import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
+import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { independent } from "@sentiglot/trainer/objectives/independent";
 import { namedLabels } from "@sentiglot/trainer/objectives/objective";
 import * as z from "zod";
 import type { GateRows } from "./gate-rows.ts";
-import type { Answer } from "./paired-test.ts";
+import type { Answer, Model } from "./paired-test.ts";
 
 /** Whether a text gets the label: at a score where a policy acts or, without one, by the model's own threshold. */
 export const thresholdSchema = z.object({ label: z.string(), score: z.number().optional() });
@@ -45,7 +47,7 @@ export function askModels(
   set: GateRows,
   files: { candidate: Uint8Array; stable?: Uint8Array },
   thresholds: Threshold[] = [],
-): { tests: Test[]; changes: Change[] } {
+): { tests: Test[]; changes: Change[]; logLoss: Record<Model, number> } {
   const texts = set.rows.flatMap(({ sides, ...labelling }, row) =>
     sides.map((side) => ({ ...side, ...labelling, row })),
   );
@@ -95,5 +97,11 @@ export function askModels(
       return answer;
     }),
   }));
-  return { tests: tests.filter(({ answers }) => answers.length > 0), changes: [...changes.values()] };
+  const lossOf = (given: Classification[] = candidate): number =>
+    mean(texts.map(({ label = "" }, i) => -Math.log(Math.max(scoreOf(given[i], label), LEAST_SCORE))));
+  return {
+    tests: tests.filter(({ answers }) => answers.length > 0),
+    changes: [...changes.values()],
+    logLoss: { candidate: lossOf(), stable: lossOf(stable) },
+  };
 }

@@ -17,3 +17,16 @@ test.each(Object.entries(SPOILERS))("refuses a model that %s", async (_, spoil) 
   expect(record.status).toBe("refused");
   expect([...store.objects.keys()].filter((key) => key.startsWith("models/"))).toEqual([]);
 });
+
+test.each([
+  ["is sure of everything", ({ calibration }) => Object.assign(calibration.temperatures, { main: 0.2 })],
+  ["is sure of nothing", ({ calibration }) => Object.assign(calibration.temperatures, { main: 10 })],
+  ["lists few of its languages", ({ languages }) => languages.splice(languages.indexOf("sk"), 6)],
+])("refuses a sentiment model that %s, though no policy reads it", async (_, spoil) => {
+  const store = memoryStore();
+  await writeFeedback(store, "sentiment", "1", { text: "What a filthy bass line, mate.", label: "positive" });
+  const settings = await readSettings([], { from: "start.safetensors" });
+  const from = await spoilt(({ manifest }) => spoil(manifest), "sentiment");
+  const record = await retrain({ name: "sentiment", stores: [store], feedback: [store], settings, from });
+  expect(record.status).toBe("refused");
+});

@@ -1,7 +1,7 @@
 // Compares the candidate with the stable model on the trusted rows, and gives a verdict.
-import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelVersion, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { quote } from "@sentiglot/trainer/data/messages";
+import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { shareEstimate } from "@sentiglot/trainer/metrics/intervals";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
@@ -63,6 +63,8 @@ export async function judge(
   const reasons = comparisons.filter(({ worse }) => worse).map(describeLoss);
   if (score < floor)
     reasons.push(`its balanced accuracy, ${percent(score)}%, is under the floor of ${percent(floor)}%`);
+  const general = asked.find((_, i) => sets[i].source === "bundled");
+  if (general && stable) reasons.push(...unseenLosses(general.logLoss, { candidate, stable }));
   const borneOut = own.filter(({ answers }) => bearsOut(answers, isReleased && sets.length === 1));
   if (source === "new split" && stable && 2 * borneOut.length < own.length) {
     reasons.push(
@@ -74,6 +76,22 @@ export async function judge(
     verdict: { source, rows: rows.length, score, against, comparisons, reasons },
     changes: asked.flatMap(({ changes }) => changes),
   };
+}
+
+/** How many times the stable model's log loss a candidate's may be. */
+const MAX_LOG_LOSS = 1.25;
+
+/** What no count of right answers on the bundled rows would show. */
+function unseenLosses(logLoss: Record<Model, number>, files: Record<Model, Uint8Array>): string[] {
+  const [kept, listed] = [files.candidate, files.stable].map((bytes) => readModelFile(bytes).manifest.languages);
+  // One or two may have come from rows that are gone.
+  const dropped = listed.filter((lang) => !kept.includes(lang));
+  const [after, before] = [logLoss.candidate, logLoss.stable].map((loss) => loss.toFixed(2));
+  return [
+    logLoss.candidate > MAX_LOG_LOSS * logLoss.stable &&
+      `its log loss on the bundled rows is ${after} against ${before}`,
+    dropped.length > 0.1 * listed.length && `it no longer reads ${quoteAll(dropped)}`,
+  ].filter((reason) => reason !== false);
 }
 
 function balancedAccuracy(answers: Answer[], model: Model): number {

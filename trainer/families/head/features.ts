@@ -5,13 +5,20 @@ import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
 import { servedObjective } from "@sentiglot/shared/objectives/objectives";
+import { runLister } from "@sentiglot/shared/text/letter-runs";
+import { takeTrie } from "@sentiglot/shared/text/piece-trie";
 import type { Progress } from "../../host/progress.ts";
 import { withEncoder } from "../base/vectors.ts";
+
+/** Runs take ten times the memory of pieces, and add little to many rows. */
+const MAX_TEXTS_WITH_RUNS = 20_000;
 
 export interface Encoded {
   vector: ArrayLike<number>;
   /** Distinct. */
   pieces: Int32Array;
+  /** The keys of its runs of letters. Only a continued model reads them, since they teach no other language. */
+  runs: Int32Array;
   /** Calibrated, as the model serves them without its corrections. All are 0 for a model that is not `continued`. */
   offset: number[];
 }
@@ -25,6 +32,7 @@ export async function encodeTexts(
   const task = progress.task("Encoding", texts.length);
   const model = openClassifier({ manifest, tensors: withoutCorrections(tensors) });
   const { logitsOf } = servedObjective(manifest);
+  const listRuns = continued && texts.length <= MAX_TEXTS_WITH_RUNS ? runLister(takeTrie(tensors)) : undefined;
   const encoded: Encoded[] = [];
   await withEncoder({ settings: manifest.settings, tensors }, async (encode) => {
     for (const text of texts) {
@@ -35,6 +43,7 @@ export async function encodeTexts(
       encoded.push({
         vector: encode(ids),
         pieces: Int32Array.from(new Set(ids)),
+        runs: Int32Array.from(listRuns?.(ids) ?? []),
         offset,
       });
       if (encoded.length % 256 === 0) await setImmediate();

@@ -1,18 +1,29 @@
 // Fits a head and a lexicon. The base stays as it is: whatever it learnt from one language's rows would help that
 // language and cost the others.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { keyWeight, OF_LETTERS } from "@sentiglot/shared/families/convolution/lexicons";
 import { loadHead } from "@sentiglot/shared/families/network/head";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
 import { listPieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
+import { mapValues, once } from "es-toolkit";
 import type { Example, Side } from "../../corpus/examples.ts";
 import type { Run } from "../../fitting/learner.ts";
+import { commonKeys } from "../../fitting/vocabulary.ts";
 import { mean } from "../../metrics/metrics.ts";
 import { embeddingsOf } from "../base/bundled.ts";
 import { SPREAD, storeSquare } from "../base/transfer.ts";
 import { secondMoment } from "../base/vectors.ts";
 import { type Encoded, encodeTexts } from "./features.ts";
 import { linkPieces } from "./links.ts";
-import { addQuestion, fitRegression, type Input, logitsOf, type Sample, type Weights } from "./regression.ts";
+import {
+  addQuestion,
+  fitRegression,
+  type Input,
+  logitsOf,
+  type Sample,
+  type Weights,
+  zeroWeights,
+} from "./regression.ts";
 import { samplesOf } from "./samples.ts";
 import { driftFactor, REPLAY, replayTexts, replayVectors, settingsOf, spreadOf } from "./start.ts";
 import { addWeights, topicShare, type View, viewOf } from "./weights.ts";
@@ -20,15 +31,13 @@ import { addWeights, topicShare, type View, viewOf } from "./weights.ts";
 /** Enough vectors to measure a mean or a variance. */
 const SAMPLE = 2000;
 
+/** Which runs of letters get a weight. */
+const RUNS = { minCount: 2, maxSize: 40_000 };
+
 interface Head {
   /** Before calibration. */
   logits(side: Side): number[];
   store(): ModelFile;
-}
-
-export function once<Value>(make: () => Value): () => Value {
-  let made: Value | undefined;
-  return () => (made ??= make());
 }
 
 export const temperatureOf = ({ manifest }: ModelFile): number => manifest.calibration.temperatures[MAIN_HEAD] ?? 1;
@@ -52,7 +61,19 @@ export async function headFitter(
     mean: Float64Array.from(typical[0], (_, i) => mean(typical.map((vector) => vector[i]))),
     factor: driftFactor(start),
   };
-  const inputOf = ({ vector, ...rest }: Encoded): Input => ({ dense: viewOf(view, vector), ...rest });
+  const runs = commonKeys(
+    trained.map((text) => text.runs),
+    RUNS,
+  );
+  const rowOfRun = new Map(Array.from(runs, (key, row) => [key, row]));
+  const inputOf = ({ vector, runs: keys, ...rest }: Encoded): Input => ({
+    dense: viewOf(view, vector),
+    runs: {
+      rows: Int32Array.from([...keys].flatMap((key) => rowOfRun.get(key) ?? [])),
+      value: keyWeight(OF_LETTERS, keys.length),
+    },
+    ...rest,
+  });
   const inputs = new Map(distinct.map((text, i) => [text, inputOf(encoded[i])]));
   const input = ({ text }: Side): Input => inputs.get(text) as Input;
 
@@ -60,7 +81,12 @@ export async function headFitter(
   const getLinks = once(() => linkPieces(embeddingsOf(start).table, listPieces(takeTrie(tensors)), pieces, progress));
   const head = loadHead(tensors, "head", view.mean.length, manifest.labels.length);
   const vectors = drawn.map((vector) =>
-    inputOf({ vector, pieces: new Int32Array(), offset: head(vector).map((logit) => logit / temperature) }),
+    inputOf({
+      vector,
+      pieces: new Int32Array(),
+      runs: new Int32Array(),
+      offset: head(vector).map((logit) => logit / temperature),
+    }),
   );
   const phrases = once(async () =>
     (await encodeTexts(start, true, await replayTexts(start, random), progress)).map(inputOf),
@@ -87,20 +113,24 @@ export async function headFitter(
       });
       if (!problem) continue;
       const { samples, method } = problem;
-      const variances = { dense: strength * method.dense, anchors: strength * method.anchors };
       const links = await getLinks();
-      fitted ??= {
-        dense: new Float64Array(samples[0].dense.length * labels),
-        anchors: new Float64Array(links.anchors * labels),
-      };
-      addQuestion(fitted, await fitRegression(samples, links, variances, random), method.share, question, labels);
+      const sizes = { dense: samples[0].dense.length, anchors: links.anchors, runs: runs.length };
+      const variances = mapValues(sizes, (_, kind) => strength * method[kind]);
+      fitted ??= zeroWeights(sizes, labels);
+      addQuestion(
+        fitted,
+        await fitRegression(samples, { links, sizes }, variances, random),
+        method.share,
+        question,
+        labels,
+      );
     }
     if (!fitted) return { logits: (side) => input(side).offset.map((z) => temperature * z), store: () => start };
     const [weights, links] = [fitted, await getLinks()];
     return {
       logits: (side) => logitsOf(weights, links, input(side)).map((logit) => temperature * logit),
       store() {
-        const added = addWeights(tensors, weights, { ...view, links }, temperature);
+        const added = addWeights(tensors, weights, { ...view, links, runs }, temperature);
         const spread = secondMoment(sample.map((vector) => [...Array.from(vector), 1]));
         const share = sample.length / (sample.length + REPLAY.vectors);
         const mixed = spreadOf(start).map((old, i) => old + share * (spread[i] - old));

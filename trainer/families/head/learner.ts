@@ -1,12 +1,13 @@
 // A head and a lexicon on the frozen multilingual base, or added to those of an earlier model. What it writes is a model
 // of the convolution family.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import { once } from "es-toolkit";
 import { noteUnusedBackend } from "../../backends/training.ts";
 import { trainingSides } from "../../corpus/corpus.ts";
 import { type Example, type Side, singleSides } from "../../corpus/examples.ts";
 import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
 import { correct } from "./corrections.ts";
-import { headFitter, once, temperatureOf } from "./fitter.ts";
+import { headFitter, temperatureOf } from "./fitter.ts";
 import { languagesAfter } from "./languages.ts";
 import type { HeadRecipe } from "./recipe.ts";
 import { settingsOf } from "./start.ts";

@@ -20,10 +20,10 @@ const ADAPTING = { rows: 30, score: 0.8, large: 1000, gain: 0.02 };
  * prior. The others were chosen on dev splits: no fit undoes every way of choosing rows, so `cautious` goes part of the way.
  */
 const METHODS = {
-  fresh: { dense: 0.002, anchors: 2, share: 1 },
-  newLabel: { dense: 0.003, anchors: 10, share: 1 },
-  cautious: { dense: 0.003, anchors: 10, vectors: 0.15, texts: 4, softness: 0.4, share: 0.3 },
-  adapt: { dense: 0.004, anchors: 25, vectors: 0.15, texts: 0.08, softness: 0.6, share: 1 },
+  fresh: { dense: 0.002, anchors: 2, runs: 0, share: 1 },
+  newLabel: { dense: 0.003, anchors: 10, runs: 0, share: 1 },
+  cautious: { dense: 0.003, anchors: 10, runs: 0, vectors: 0.15, texts: 4, softness: 0.4, share: 0.3 },
+  adapt: { dense: 0.004, anchors: 22, runs: 6, vectors: 0.4, texts: 0.15, softness: 0.6, share: 1 },
 };
 
 /** What one question is fitted to. */

@@ -55,11 +55,11 @@ export function widen({ manifest, tensors }: ModelFile, labels: number, handicap
   );
 }
 
-/** The head and the lexicon of pieces, with `scale` times the fitted weights added to them. */
+/** The head and the lexicons, with `scale` times the fitted weights added to them. */
 export function addWeights(
   tensors: StoredTensors,
   weights: Weights,
-  view: View & { links: Links },
+  view: View & { links: Links; runs: Int32Array },
   scale: number,
 ): StoredTensors {
   const { mean, factor, links } = view;
@@ -84,7 +84,31 @@ export function addWeights(
       }
     }
   }
-  return { ...storeHead(kernel, bias), ...storeLexicon(OF_PIECES, { logits }, labels) };
+  const letters =
+    weights.runs.some(Boolean) &&
+    addRuns(
+      tensors,
+      view.runs,
+      weights.runs.map((weight) => scale * weight),
+      labels,
+    );
+  return { ...storeHead(kernel, bias), ...storeLexicon(OF_PIECES, { logits }, labels), ...letters };
+}
+
+/** What a lexicon of pieces and the corrections leave of the size that the edge loads. */
+const MAX_LETTERS_BYTES = 1_800_000;
+
+/** The lexicon of letters, with the weights of these runs added to it. */
+function addRuns(tensors: StoredTensors, runs: Int32Array, weights: Float64Array, labels: number): StoredTensors {
+  const stored = takeLexicon(tensors, OF_LETTERS, labels);
+  const keys = Int32Array.from(new Set([...(stored?.keys ?? []), ...runs]));
+  const rowOf = new Map(Array.from(keys, (key, row) => [key, row]));
+  const logits = new Float32Array(keys.length * labels);
+  if (stored) logits.set(dequantise(stored.logits));
+  weights.forEach((weight, i) => {
+    logits[(rowOf.get(runs[Math.floor(i / labels)]) as number) * labels + (i % labels)] += weight;
+  });
+  return storeLexicon(OF_LETTERS, { keys, logits }, labels, MAX_LETTERS_BYTES);
 }
 
 /** The share of the variance in the head's logits that comes from the first `size` inputs, the topic vector. */
