@@ -1,7 +1,7 @@
 // Compares the candidate with the stable model on the trusted rows, and gives a verdict.
-import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelVersion, readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { quote } from "@sentiglot/trainer/data/messages";
+import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { shareEstimate } from "@sentiglot/trainer/metrics/intervals";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
@@ -63,6 +63,8 @@ export async function judge(
   const reasons = comparisons.filter(({ worse }) => worse).map(describeLoss);
   if (score < floor)
     reasons.push(`its balanced accuracy, ${percent(score)}%, is under the floor of ${percent(floor)}%`);
+  const general = asked.find((_, i) => sets[i].source === "bundled");
+  if (general && stable) reasons.push(...unseenLosses(general.logLoss, { candidate, stable }));
   const borneOut = own.filter(({ answers }) => bearsOut(answers, isReleased && sets.length === 1));
   if (source === "new split" && stable && 2 * borneOut.length < own.length) {
     reasons.push(
@@ -76,8 +78,40 @@ export async function judge(
   };
 }
 
+/** How many times the stable model's log loss a candidate's may be. */
+const MAX_LOG_LOSS = 1.25;
+
+/** What no count of right answers on the bundled rows would show. */
+function unseenLosses(logLoss: Record<Model, number>, files: Record<Model, Uint8Array>): string[] {
+  const [kept, listed] = [files.candidate, files.stable].map((bytes) => readModelFile(bytes).manifest.languages);
+  // One or two may have come from rows that are gone.
+  const dropped = listed.filter((lang) => !kept.includes(lang));
+  const [after, before] = [logLoss.candidate, logLoss.stable].map((loss) => loss.toFixed(2));
+  return [
+    logLoss.candidate > MAX_LOG_LOSS * logLoss.stable &&
+      `its log loss on the bundled rows is ${after} against ${before}`,
+    dropped.length > 0.1 * listed.length && `it no longer reads ${quoteAll(dropped)}`,
+  ].filter((reason) => reason !== false);
+}
+
 function balancedAccuracy(answers: Answer[], model: Model): number {
   return mean(groupAnswers(answers, "label").map(([, own]) => shareRight(own, model)));
+}
+
+/** Fewer answers may all be wrong by chance in one of many pairs of labels. */
+const MIN_ANSWERS_OF_A_PAIR = 10;
+
+/** Whether two labels have changed places. Overall a third, such as `neutral`, can hide that. */
+function hasSwappedLabels(answers: Answer[]): boolean {
+  const byLabel = groupAnswers(answers, "label");
+  return byLabel.some(([first, ofFirst], i) =>
+    byLabel.slice(0, i).some(([second, ofSecond]) => {
+      const pair = [ofFirst, ofSecond].map((own) => own.filter(({ stable }) => stable === first || stable === second));
+      const { length } = pair.flat();
+      if (length < MIN_ANSWERS_OF_A_PAIR || pair.some((own) => own.length === 0)) return false;
+      return shareEstimate(balancedAccuracy(pair.flat(), "stable"), length).high < 0.5;
+    }),
+  );
 }
 
 /** Whether the stable model is plainly below chance in no language and, if it `mustBeat` chance, plainly above it. */
@@ -88,6 +122,7 @@ function bearsOut(answers: Answer[], mustBeat: boolean): boolean {
   const estimate = (own: Answer[]) => shareEstimate(balancedAccuracy(own, "stable"), own.length);
   return (
     (!mustBeat || estimate(answers).low > chance) &&
+    !hasSwappedLabels(answers) &&
     groupAnswers(answers, "lang").every(([, own]) => estimate(own).high >= chance)
   );
 }

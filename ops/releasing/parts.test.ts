@@ -169,20 +169,20 @@ async function inTurns(store, actors, order, check) {
   const arrived = [];
   const arrival = (i) => new Promise((resolve) => arrived.splice(i, 1, resolve));
   const ready = actors.map((_, i) => arrival(i));
-  let left = actors.length;
+  const done = new Set();
   const running = actors.map((act, i) =>
     act(intercepted(store, () => new Promise((resolve) => arrived[i](waiting[i].push(resolve))))).finally(() =>
-      arrived[i](left--),
+      arrived[i](done.add(i)),
     ),
   );
   await Promise.all(ready);
-  for (let step = 0; left > 0; step++) {
+  for (let step = 0; done.size < actors.length; step++) {
     const i = order[step] ?? step % actors.length;
     if (waiting[i].length === 0) continue;
     const before = store.objects.size;
     const next = arrival(i);
     waiting[i].shift()();
-    await (waiting[i].length > 0 ? new Promise(setImmediate) : next);
+    await (waiting[i].length > 0 || done.has(i) ? new Promise(setImmediate) : next);
     if (store.objects.size !== before) await check();
   }
   await Promise.all(running);
