@@ -58,7 +58,8 @@ function isClosedPipe(error: unknown): boolean {
 }
 
 // Node writes to a file once and ignores how much was taken, so a disk that filled within the last write would pass unseen.
-if (fstatSync(1).isFile()) {
+// Without `bigint`, a pipe's result stays in a buffer that Node's `realpath` reads, and symlinked packages fail to resolve.
+if (fstatSync(1, { bigint: true }).isFile()) {
   process.stdout._write = (chunk, _, done) => {
     try {
       writeFileSync(1, chunk);

@@ -25,23 +25,26 @@ const KINDS = {
   ),
 };
 
+/** An inode's number may not fit a double. */
+const EXACT = { bigint: true } as const;
+
 const HEAD_BYTES = 2 ** 16;
 
 /** Refuses, before any work, a path that cannot be written, is one of the `inputs` (`-` too), or holds something else. */
 export async function checkOutput(path: string, kind: keyof typeof KINDS, inputs: string[]): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
+  const existing = await stat(path, EXACT).catch(() => undefined);
   if (existing && !existing.isFile()) throw new InputError(`${path}: not a plain file, so it cannot be replaced`);
   await access(`${dirname(path)}/`, constants.W_OK).catch((error) => {
     throw writeError(path, error);
   });
   if (!existing) return;
   for (const input of inputs) {
-    const read = input === "-" ? fstatSync(0) : await stat(input).catch(() => undefined);
+    const read = input === "-" ? fstatSync(0, EXACT) : await stat(input, EXACT).catch(() => undefined);
     if (read?.dev === existing.dev && read.ino === existing.ino) {
       throw new InputError(`${path}: this file is also the input. Write to another`);
     }
   }
-  const head = existing.size === 0 ? "" : await readHead(path).catch(() => undefined);
+  const head = existing.size === 0n ? "" : await readHead(path).catch(() => undefined);
   if (head === undefined || (head !== "" && !KINDS[kind].test(head))) {
     throw new InputError(
       `${path}: this file is not ${kind}, so it is not replaced. Write to another, or remove it first`,
