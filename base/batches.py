@@ -1,17 +1,19 @@
-"""Draws training examples from the prepared sources."""
+"""Draws training windows from the prepared sources."""
 
 import json
 import random
 from pathlib import Path
 
-from labels import HARMS, Targets
+from labels import Targets
 from mix import MIX
 from pieces import WINDOW, Ids
 
 Example = tuple[Ids, Targets]
-# The share of examples that are several harmless rows, mostly with one short toxic row among them.
-JOINED = 0.03
-NEEDLE_PIECES = 20
+# Rows that are read together. Each is scored by its own tokens, as the sentences of a window are when served.
+Window = list[Example]
+# The share of windows that hold several rows.
+PACKED = 0.08
+PACKED_ROW_PIECES = 36
 
 
 class Sampler:
@@ -23,36 +25,31 @@ class Sampler:
         }
         self.drawn = dict.fromkeys(self.examples, 0) | drawn
         self.rng = random.Random(sum(self.drawn.values()))
-        early = [example for examples in self.examples.values() for example in examples[:1500]]
-        self.hosts = [ids for ids, targets in early if "positive" in targets and "toxic" in targets]
-        self.needles = [
-            (ids, targets)
-            for source in MIX
-            if source.kind == "contrast" or source.name in ("abuse.tsv", "jigsaw-toxic/en", "toxic-spans/en")
-            for ids, targets in self.examples[source.name]
-            if len(ids) <= NEEDLE_PIECES and targets.get("toxic", (0, 0))[0] == 1
-        ]
 
     def row(self) -> Example:
         name = self.rng.choices(MIX, [source.share for source in MIX])[0].name
         self.drawn[name] += 1
         return self.examples[name][(self.drawn[name] - 1) % len(self.examples[name])]
 
-    def joined(self) -> Example:
-        """Friendly text, so that the mean over a window does not drown one abusive sentence in it."""
-        parts = [self.rng.choice(self.hosts)[:40] for _ in range(self.rng.randint(1, 4))]
-        while sum(map(len, parts)) > WINDOW - NEEDLE_PIECES:
-            parts.pop()
-        targets: Targets = dict.fromkeys(["toxic", *HARMS], (0, 1))
-        if self.rng.random() < 0.6:
-            needle, stated = self.rng.choice(self.needles)
-            parts.insert(self.rng.randint(0, len(parts)), needle)
-            targets = {name: stated[name] for name in targets if name in stated}
-        return [piece for part in parts for piece in part], targets
+    def packed(self) -> list[Window]:
+        """A window of short rows, so that friendly neighbours do not drown abuse. Rows that do not fit come alone."""
+        window: Window = []
+        alone: list[Window] = []
+        for _ in range(self.rng.randint(3, 7)):
+            row = self.row()
+            room = WINDOW - sum(len(ids) for ids, _ in window)
+            if len(row[0]) <= min(room, PACKED_ROW_PIECES):
+                window.append(row)
+            else:
+                alone.append([row])
+        return [window, *alone] if window else alone
 
-    def batch(self, pieces: int) -> list[Example]:
-        examples = []
-        while pieces > 0:
-            examples.append(self.joined() if self.rng.random() < JOINED else self.row())
-            pieces -= len(examples[-1][0]) + 2
-        return examples
+    def batch(self, pieces: int) -> list[Window]:
+        windows: list[Window] = []
+        while sum(len(ids_of(window)) + 2 for window in windows) < pieces:
+            windows += self.packed() if self.rng.random() < PACKED else [[self.row()]]
+        return windows
+
+
+def ids_of(window: Window) -> Ids:
+    return [piece for ids, _ in window for piece in ids]

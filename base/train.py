@@ -13,7 +13,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from batches import Example, Sampler
+from batches import Sampler, Window, ids_of
 from encoder import FROZEN, LAYERS, Weights, dense, embed, encode, load_body, pool, run_layers
 from heads import fit_heads, head_loss
 from workspace import options
@@ -25,21 +25,31 @@ ANCHORED, ANCHOR_WEIGHT = 0.2, 1.5
 SAVE_SECONDS = 180
 
 
-def losses(pretrained: Weights, weights: Weights, batch: list[Example]) -> tuple[torch.Tensor, torch.Tensor]:
+def row_vectors(x: torch.Tensor, lengths: list[int], batch: list[Window]) -> torch.Tensor:
+    """A row that is alone has the mean of its whole window, and any other the mean of its own tokens."""
+    vectors = []
+    for tokens, window in zip(x.split(lengths), batch, strict=True):
+        rows = [tokens] if len(window) == 1 else tokens[1:-1].split([len(ids) for ids, _ in window])
+        vectors += [row.mean(0) for row in rows]
+    return torch.stack(vectors)
+
+
+def losses(pretrained: Weights, weights: Weights, batch: list[Window]) -> tuple[torch.Tensor, torch.Tensor]:
     """The heads' loss, and the cosine distance from the pretrained vectors."""
     upper = range(FROZEN, LAYERS)
     with torch.no_grad():
-        x, lengths = embed(pretrained, [ids for ids, _ in batch])
+        x, lengths = embed(pretrained, [ids_of(window) for window in batch])
         x = run_layers(pretrained, x, lengths, range(FROZEN))
         anchored = lengths[: math.ceil(ANCHORED * len(lengths))]
         anchors = pool(run_layers(pretrained, x[: sum(anchored)], anchored, upper), anchored)
-    vectors = pool(run_layers(weights, x, lengths, upper), lengths)
-    drift = 1 - F.cosine_similarity(vectors[: len(anchors)], anchors).mean()
-    return head_loss(dense(weights, "heads", vectors), [targets for _, targets in batch]), drift
+    x = run_layers(weights, x, lengths, upper)
+    drift = 1 - F.cosine_similarity(pool(x[: sum(anchored)], anchored), anchors).mean()
+    logits = dense(weights, "heads", row_vectors(x, lengths, batch))
+    return head_loss(logits, [targets for window in batch for _, targets in window]), drift
 
 
 def first_checkpoint(work: Path, pretrained: Weights) -> dict[str, Any]:
-    probe = Sampler(work, {}).batch(PROBE_PIECES)
+    probe = [row for window in Sampler(work, {}).batch(PROBE_PIECES) for row in window]
     heads = fit_heads(encode(pretrained, [ids for ids, _ in probe]), [targets for _, targets in probe])
     prefixes = tuple(f"layer{layer}." for layer in range(FROZEN, LAYERS))
     layers = {name: tensor.clone() for name, tensor in pretrained.items() if name.startswith(prefixes)}
