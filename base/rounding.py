@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import save_file
 
-from batches import Sampler
+from batches import Sampler, ids_of
 from encoder import FROZEN, Weights, dense, embed, run_layers, unrounded_body
 from layout import TILE, quantise
 from workspace import options
@@ -49,7 +49,7 @@ def round_layers(work: Path, weights: Weights, layers: range) -> Weights:
         return dense(rounded, name, x)
 
     with torch.no_grad():
-        x, lengths = embed(weights, [ids for ids, _ in Sampler(work, {}).batch(CALIBRATION_PIECES)])
+        x, lengths = embed(weights, [ids_of(window) for window in Sampler(work, {}).batch(CALIBRATION_PIECES)])
         run_layers(weights, run_layers(weights, x, lengths, range(layers.start)), lengths, layers, round_and_apply)
     return rounded
 
