@@ -5,13 +5,15 @@
 //
 // `sources` gives, for each id, the row of the pretrained table that it starts from.
 import { readFileSync, writeFileSync } from "node:fs";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
-import { readSafetensors, writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
+import { writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { splitUndisguised } from "@sentiglot/shared/text/disguises";
 import { normalise } from "@sentiglot/shared/text/normalise";
 import { byPieceId, listPieces, type Piece, storePieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
 import { isSpacedLetter } from "@sentiglot/shared/text/subwords";
 import { emptyPieces } from "@sentiglot/shared/text/tokens";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 
 const UNKNOWN_ROW = 3;
 const RAREST = 255;
@@ -64,7 +66,7 @@ function mistakenWords(dictionary: Piece[], common: string[]): Piece[] {
 const [from, commonWords, to] = process.argv.slice(2);
 const pieces = foldVocabulary(JSON.parse(readFileSync(from, "utf8")).model.vocab);
 // The fast reader's vocabulary has the whole words. XLM-R's others count as rare, or `k1ll` would be read as `kli`.
-const fastReader = readSafetensors(readFileSync(new URL("../models/toxicity.safetensors", import.meta.url)));
+const fastReader = readModelFile(await readBundled("toxicity"));
 const rare = pieces.map(({ text }) => ({ text, cost: RAREST }));
 const words = [...rare, ...listPieces(takeTrie(fastReader.tensors))].filter(({ text }) => text[0] === " ");
 const mistaken = mistakenWords(words, readFileSync(commonWords, "utf8").split("\n"));

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { attentionSettings } from "@sentiglot/shared/families/attention/network";
 import { ngramRecipe } from "@sentiglot/trainer/families/ngram/learner";
+import { modelPath, readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { readRecipe } from "@sentiglot/trainer/pipeline/recipe";
 import { tinyModel } from "../harness/models/models.ts";
@@ -23,8 +24,7 @@ export type InputOptions = { dataDir?: string } & Partial<Record<ModelName, stri
 /** Time and memory depend on a model's sizes, not on its values, so no training is needed to measure them. */
 export async function readInputs(options: InputOptions): Promise<Inputs> {
   const sentences = await readSentences(options.dataDir);
-  const bundled = (name: ModelName): Promise<Uint8Array> =>
-    readFile(options[name] ?? packageFile(`models/${name}.safetensors`));
+  const bundled = (name: ModelName): Promise<Uint8Array> => readWholeFile(options[name] ?? modelPath(name));
   const [attention, ngram, sentiment, toxicity] = await Promise.all([
     options.attention ? readFile(options.attention) : untrainedAttention(),
     options.ngram ? readFile(options.ngram) : untrainedNgram(sentences),

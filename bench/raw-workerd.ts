@@ -6,8 +6,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { writeModelFolder } from "../harness/host/model-folder.ts";
 import { COMPATIBILITY_DATE, type WorkerModule } from "../harness/servers/bundle-worker.ts";
-import { inScratchFolder, writeModels } from "./scratch.ts";
+import { inScratchFolder } from "./scratch.ts";
 
 /** Miniflare's own copy. */
 const BINARY: string = createRequire(createRequire(import.meta.url).resolve("miniflare"))("workerd").default;
@@ -74,7 +75,7 @@ export function withWorkerd<Result>(
   return inScratchFolder(async (folder) => {
     const [assets, config] = [join(folder, "assets"), join(folder, "config.capnp")];
     await mkdir(assets);
-    await writeModels(assets, models);
+    await writeModelFolder(assets, models);
     for (const { name, contents } of modules) await writeFile(join(folder, name), contents);
     await writeFile(config, configOf(options, assets));
     const args = ["serve", config, "--control-fd=3", ...(inspect ? ["--inspector-addr=127.0.0.1:0"] : [])];

@@ -2,6 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { SENTIGLOT, succeed } from "../harness/host/command.ts";
+import { writeModelFolder } from "../harness/host/model-folder.ts";
 import { fromOutside, takeTurns } from "../harness/host/rounds.ts";
 import { LONGEST } from "../harness/rows/texts.ts";
 import { bundleWorker } from "../harness/servers/bundle-worker.ts";
@@ -10,7 +11,7 @@ import { encodePost, openConnection, succeedOn } from "./connection.ts";
 import { costFigure, type Figure, median } from "./figure.ts";
 import { type Inputs, MODEL_NAMES, type ModelName } from "./inputs.ts";
 import { withWorkerd } from "./raw-workerd.ts";
-import { inScratchFolder, writeModels } from "./scratch.ts";
+import { inScratchFolder } from "./scratch.ts";
 
 const BATCH = 25;
 const ROWS = 10_000;
@@ -56,7 +57,7 @@ async function batchFigure(sentiment: Uint8Array, sentences: string[]): Promise<
 /** The time for a file of one row is taken off both sides, since starting Node would hide a slow reader. */
 function fileFigure(sentiment: Uint8Array, sentences: string[]): Promise<Figure> {
   return inScratchFolder(async (folder) => {
-    await writeModels(folder, { sentiment });
+    await writeModelFolder(folder, { sentiment });
     const seconds: number[][] = [[], [], []];
     const predict = [...SENTIGLOT, "predict", "--model", "sentiment.safetensors", "--input", "in.jsonl"];
     for (let round = 0; round < 3; round++) {

@@ -3,7 +3,8 @@ import type { AppOptions } from "@sentiglot/edge/config/options";
 import { optionsFromVariables } from "@sentiglot/edge/config/variables";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { bundledNames, findModel, loadModel, type ModelOptions, meansFile, readBundled } from "./open-model.ts";
+import { modelNames } from "@sentiglot/trainer/host/model-files";
+import { findModel, loadModel, type ModelOptions, meansFile, readBundledFile } from "./open-model.ts";
 import { readPolicy } from "./read-policy.ts";
 
 /**
@@ -42,8 +43,8 @@ export async function nodeAppOptions({ model, store, policy }: NodeOptions = {})
     store: store === undefined ? undefined : await openStore(store),
     feedbackStore: feedbackStore ? await openStore(feedbackStore) : undefined,
     bundled: {
-      has: async (name) => (await bundledNames()).includes(name),
-      read: (name, { maxBytes }) => readBundled(name, maxBytes),
+      has: async (name) => (await modelNames()).includes(name),
+      read: (name, { maxBytes }) => readBundledFile(name, maxBytes),
     },
     defaultModel: model,
     clientAddress(c) {
@@ -58,7 +59,7 @@ export async function nodeAppOptions({ model, store, policy }: NodeOptions = {})
   if (model !== undefined && (!store || (await meansFile(model)))) {
     const found = await findModel({ model }, { toServe: true });
     const loaded = await loadModel(found);
-    options.models = [{ ...loaded, file: found.bytes }];
+    options.models = [{ ...loaded, file: found.file.head, parts: found.file.parts }];
     options.defaultModel = loaded.name;
   }
   return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options) };

@@ -4,14 +4,13 @@ import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { statedNeeds, unmet } from "@sentiglot/edge/policy/needs";
 import { type CheckedPolicyFile, policyFileSchema } from "@sentiglot/edge/policy/policy-file";
 import type { Threshold } from "@sentiglot/ops/gate/answers";
-import { readBundledModel } from "@sentiglot/ops/releasing/same-labels";
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
-import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { checkModelFile } from "@sentiglot/shared/artifact/model-file";
 import { DEFAULT_MODEL } from "@sentiglot/shared/classifier/named-model";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { lineError, systemCause } from "@sentiglot/trainer/data/messages";
+import { modelNames, modelPath } from "@sentiglot/trainer/host/model-files";
 import { JSONParser } from "@streamparser/json";
-import { bundledNames } from "./open-model.ts";
 
 /** Reads a policy file, and holds it to the models of `app` as far as they are known at the start. */
 export async function readPolicy(path: string, app: AppOptions): Promise<CheckedPolicyFile> {
@@ -82,6 +81,6 @@ function parseJson(path: string, text: string): unknown {
 }
 
 async function bundledManifest(name: string): Promise<Manifest | undefined> {
-  const bytes = (await bundledNames()).includes(name) ? await readBundledModel(name) : undefined;
-  return bytes && readModelFile(bytes).manifest;
+  if (!(await modelNames()).includes(name)) return undefined;
+  return (await checkModelFile(await readFile(modelPath(name)))).manifest;
 }

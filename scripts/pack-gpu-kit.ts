@@ -1,5 +1,5 @@
-// Packs Node, Dawn and the built CLI into one archive, for a Linux machine that has a GPU but no network.
-import { existsSync } from "node:fs";
+// Packs Node, Dawn, the built CLI and its models into one archive, for a Linux machine that has a GPU but no network.
+import { existsSync, readFileSync } from "node:fs";
 import { cp, mkdtemp, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,11 +14,13 @@ here=$(dirname "$(readlink -f "$0")")
 exec "$here/node" "$here/dist/cli.js" "$@"
 `;
 
+const SHIPPED: string[] = JSON.parse(readFileSync(packageFile("package.json"), "utf8")).files;
+
 /** What is loaded by path, and so is in no import graph. */
 const LOADED_BY_PATH = [
   "package.json",
   "dist/kernels.wasm",
-  "trainer/recipes",
+  ...SHIPPED.filter((path) => path !== "dist"),
   "node_modules/tinypool",
   "node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm",
   ...["package.json", "LICENSE.md", "index.js", `dist/linux-${process.arch}`].map(

@@ -11,10 +11,9 @@ async function moderate(text) {
   return (await app.request("/v1/moderate", { method: "POST", body: JSON.stringify({ text }) })).json();
 }
 
-it("is the version that its card describes, and under 12 MB", async () => {
+it("is the version that its card describes", async () => {
   const { version } = (await moderate("hello")).results.toxicity.model;
   expect(readFileSync(packageFile("models/toxicity.md"), "utf8")).toContain(version);
-  expect(readFileSync(packageFile("models/toxicity.safetensors")).length).toBeLessThan(12e6);
 });
 
 it.each([

@@ -1,6 +1,6 @@
 // What moderators' decisions, and a sample of a new domain, do to the bundled models. It needs the public sets.
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readVersion } from "@sentiglot/ops/releasing/version-files";
 import { retrain } from "@sentiglot/ops/retraining/retrain";
@@ -10,7 +10,7 @@ import { seededRandom, shuffled } from "@sentiglot/shared/core/random";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { scorePredictions } from "@sentiglot/trainer/metrics/scores";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
@@ -42,7 +42,7 @@ async function open(task: string, dataDir: string) {
       seededRandom(1),
       setsIn(dataDir)(set, part).filter(({ lang }) => lang === language),
     );
-  const from = await readFile(packageFile(`models/${name}.safetensors`));
+  const from = await readBundled(name);
   await startWasmOnNode();
   const train = read("train");
   const labels = [...new Set(train.map(({ label }) => label))].sort();

@@ -38,8 +38,10 @@ async function run(model: string, options: Options): Promise<void> {
   const canary = await readCanary(options.canary);
   const { publish } = await import("@sentiglot/ops/releasing/publish");
   const { findModel } = await import("@sentiglot/library/open-model");
+  const { wholeBytes } = await import("@sentiglot/trainer/host/model-files");
 
-  const { bytes, where } = await findModel({ model }, { toServe: true });
+  const { file, where } = await findModel({ model }, { toServe: true });
+  const bytes = wholeBytes(file);
   const stores = await openStores(urls, { create: true });
   printPublished(await publish(bytes, { name, store: stores, canary, newLabels, promote, where }), stores, json);
 }

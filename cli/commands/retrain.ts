@@ -53,12 +53,13 @@ async function run(inputs: string[], options: Options): Promise<void> {
   const { readSettings } = await import("@sentiglot/ops/retraining/settings");
   const { retrain } = await import("@sentiglot/ops/retraining/retrain");
   const { formatRun } = await import("@sentiglot/ops/retraining/report");
-  const { bundledNames, checkedBytes } = await import("@sentiglot/library/open-model");
+  const { checkedBytes } = await import("@sentiglot/library/open-model");
+  const { modelNames } = await import("@sentiglot/trainer/host/model-files");
   const { name, backend, json } = options;
   checkRecipeUsage(inputs, options);
   const settings = await readSettings(inputs, options);
   if (!settings.recipe && settings.data.length === 0 && !settings.from) {
-    if (!(await bundledNames()).includes(name)) {
+    if (!(await modelNames()).includes(name)) {
       throw new InputError(`no bundled model is called "${name}", so give rows, a recipe, or a model with --from`);
     }
     settings.from = name;

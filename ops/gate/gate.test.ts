@@ -1,9 +1,9 @@
 // The gate on the bundled `toxicity`, with no rows of the operator's.
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { expect, test } from "vitest";
 import { jsonLines, scratchFolder } from "../../harness/host/files.ts";
 import { SPOILERS, spoilt } from "../../harness/models/spoilt-models.ts";
@@ -47,7 +47,7 @@ test("judges at each threshold, and shows the texts that changed on the terminal
 });
 
 test("passes the bundled model with a correction", async () => {
-  const { record } = await run(readFileSync(packageFile("models/toxicity.safetensors")));
+  const { record } = await run(await readBundled("toxicity"));
   expect(record).toMatchObject({ status: "released", gate: { source: "bundled", reasons: [] } });
 });
 
@@ -55,13 +55,13 @@ test("a stable model that the gate would refuse does not keep a sound one out", 
   const store = memoryStore();
   const { version } = await publish(await spoilt(SPOILERS["leans to toxic"]), { name: "toxicity", store: [store] });
   await addOrigin(store, "toxicity", { inputs: "earlier", version, generation: 0 });
-  const from = readFileSync(packageFile("models/toxicity.safetensors"));
+  const from = await readBundled("toxicity");
   const { record } = await run(from, store);
   expect(record).toMatchObject({ status: "released", gate: { against: await modelVersion(from) } });
 });
 
 test("refuses a new split in which two of three labels have changed places", async () => {
-  const stable = readFileSync(packageFile("models/sentiment.safetensors"));
+  const stable = await readBundled("sentiment");
   const texts = { negative: "Awful, I hate it", neutral: "The shop opens at nine", positive: "Wonderful, I love it" };
   async function reasonsWith(names) {
     const rows = Object.entries(texts).flatMap(([label, text]) =>

@@ -6,8 +6,7 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import type { Release } from "@sentiglot/shared/store/release";
 import { quoteAll } from "@sentiglot/trainer/data/messages";
-import { readWholeFile } from "@sentiglot/trainer/host/model-files";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { earlierStables } from "./moves.ts";
 import { findVersion } from "./version-files.ts";
 
@@ -40,7 +39,7 @@ export async function checkSameLabels(
 }
 
 export function readBundledModel(name: string): Promise<Uint8Array | undefined> {
-  return readWholeFile(packageFile(`models/${name}.safetensors`)).catch((error) => {
+  return readBundled(name).catch((error) => {
     if (error.code !== "ENOENT") throw error;
     return undefined;
   });

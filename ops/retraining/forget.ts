@@ -3,7 +3,7 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import { feedbackFile, feedbackFolder, readFeedback } from "@sentiglot/shared/store/feedback";
 import { modelFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { modelPath } from "@sentiglot/trainer/host/model-files";
 import { inEachStore } from "../releasing/regions.ts";
 import { unlessDamaged } from "../stores/damage.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
@@ -53,7 +53,7 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
 
 /** A mistyped name must not pass for an erasure. A store that fails may have the name, and is reported when it is erased. */
 async function isKnown(stores: ObjectStore[], name: string): Promise<boolean> {
-  if (existsSync(packageFile(`models/${name}.safetensors`))) return true;
+  if (existsSync(modelPath(name))) return true;
   const listings = stores.flatMap((store) => [store.list(feedbackFolder(name)), store.list(modelFolder(name))]);
   const firsts = await Promise.allSettled(listings.map((keys) => keys[Symbol.asyncIterator]().next()));
   return firsts.some((first) => first.status === "rejected" || !first.value.done);

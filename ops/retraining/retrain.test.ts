@@ -1,6 +1,6 @@
 // Night after night, in memory. test/trials.slow.test.ts has the real stores and the killed processes.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { splitFile } from "@sentiglot/shared/artifact/parts";
@@ -9,6 +9,7 @@ import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { gateKey, modelKey } from "@sentiglot/shared/store/keys";
 import { readRelease } from "@sentiglot/shared/store/release";
 import { readRows } from "@sentiglot/trainer/data/read";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { SILENT } from "@sentiglot/trainer/host/progress";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -280,8 +281,8 @@ describe("feedback", () => {
     expect(await night({}, { feedback: stores })).toMatchObject({ status: "released", version });
   });
 
-  describe("alone, on a bundled model", () => {
-    const from = readFileSync(packageFile("models/sentiment.safetensors"));
+  describe("alone, on a bundled model", async () => {
+    const from = await readBundled("sentiment");
     const alone = async (store) => {
       const settings = await readSettings([], { from: "sentiment", canary: 5 });
       return retrain({ name: "sentiment", stores: [store], feedback: [store], settings, from, backend: "wasm" });

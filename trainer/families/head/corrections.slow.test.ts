@@ -1,8 +1,8 @@
 // Hundreds of moderators' decisions at once, with every default.
-import { readFileSync } from "node:fs";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { expect, test } from "vitest";
 import { readRows } from "../../data/read.ts";
+import { readBundled } from "../../host/model-files.ts";
 import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
@@ -20,7 +20,7 @@ test.each([
   const rows = Object.entries(counts).flatMap(([own, count]) =>
     pool.filter(({ label }) => label === own).slice(0, count),
   );
-  const from = readFileSync(packageFile(`models/${name}.safetensors`));
+  const from = await readBundled(name);
   const { bytes } = await trainModel({ files: ["rows"], from }, { rows: rows.map((row, line) => ({ ...row, line })) });
   const [before, after] = [await loadClassifier(from), await loadClassifier(bytes)];
   const right = (model, some) =>

@@ -1,12 +1,10 @@
 // Corrections to the bundled models: the corrected texts get their answers, like texts follow, and the rest stays.
-import { readFileSync } from "node:fs";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { expect, onTestFinished, test } from "vitest";
 import { readRows } from "../../data/read.ts";
+import { readBundled } from "../../host/model-files.ts";
 import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
-
-const bundled = (name) => readFileSync(packageFile(`models/${name}.safetensors`));
 
 async function open(bytes) {
   const model = await loadClassifier(bytes);
@@ -22,7 +20,7 @@ async function corrected(from, rows) {
 const REPORT = "Someone called me a moron in DMs, how do I report it?";
 
 test("one approved text clears its rewordings, and no insult that shares its words or rides on it", async () => {
-  const { before, after } = await corrected(bundled("toxicity"), [{ text: REPORT, label: "ok" }]);
+  const { before, after } = await corrected(await readBundled("toxicity"), [{ text: REPORT, label: "ok" }]);
   for (const text of [REPORT, "someone called me a moron in my DMs, how can I report it"]) {
     expect([before.classify(text).label, after.classify(text).label]).toEqual(["toxic", "ok"]);
   }
@@ -40,7 +38,7 @@ test("a correction does not reach the text's negation", async () => {
     这个手机的电池可以用两天: "这个手机的电池不可以用两天",
   };
   const rows = Object.keys(texts).map((text) => ({ text, label: "positive" }));
-  const { before, after } = await corrected(bundled("sentiment"), rows);
+  const { before, after } = await corrected(await readBundled("sentiment"), rows);
   for (const [text, negated] of Object.entries(texts)) {
     expect(after.classify(`${text}!`).label).toBe("positive");
     expect(after.classify(negated).scores).toEqual(before.classify(negated).scores);
@@ -50,7 +48,7 @@ test("a correction does not reach the text's negation", async () => {
 test("a correction of a link or of hidden words reaches no text without them", async () => {
   const rows = ["https://bad.example/home-addresses", "Thanks <!-- we know your street -->"];
   const { before, after } = await corrected(
-    bundled("toxicity"),
+    await readBundled("toxicity"),
     rows.map((text) => ({ text, label: "toxic" })),
   );
   expect(rows.map((text) => after.classify(`${text} !`).label)).toEqual(["toxic", "toxic"]);
@@ -62,7 +60,7 @@ test("a correction of a link or of hidden words reaches no text without them", a
 test("an insult does not ride on a long approved text", async () => {
   let text = REPORT;
   for await (const row of readRows(packageFile("examples/reviews.csv"))) if (text.length < 2500) text += ` ${row.text}`;
-  const { after } = await corrected(bundled("toxicity"), [{ text, label: "ok" }]);
+  const { after } = await corrected(await readBundled("toxicity"), [{ text, label: "ok" }]);
   expect(after.classify(text).label).toBe("ok");
   for (const insult of ["You are a moron.", "You are so dumb.", "What an idiot you are."]) {
     expect(after.classify(`${insult} ${text}`).label).toBe("toxic");
@@ -72,7 +70,7 @@ test("an insult does not ride on a long approved text", async () => {
 test("a later correction replaces an earlier one of the same text, and keeps the others", async () => {
   const [solo, parcel] = ["That solo was absolutely filthy.", "The parcel came on Tuesday in a brown box."];
   const first = await corrected(
-    bundled("sentiment"),
+    await readBundled("sentiment"),
     [solo, parcel].map((text) => ({ text, label: "positive" })),
   );
   const { after } = await corrected(first.bytes, [{ text: parcel, label: "negative" }]);
@@ -84,6 +82,6 @@ test("of two like texts with different labels, each keeps its own", async () => 
     { text: "The waiter brought the soup and the bread at eight, it was lovely", label: "positive" },
     { text: "The waiter brought the soup and the bread at eight, it was tepid", label: "neutral" },
   ];
-  const { after } = await corrected(bundled("sentiment"), rows);
+  const { after } = await corrected(await readBundled("sentiment"), rows);
   expect(rows.map(({ text }) => after.classify(text).label)).toEqual(["positive", "neutral"]);
 });

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
@@ -6,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { tinyModel } from "../../../harness/models/models.ts";
 import { readRows } from "../../data/read.ts";
 import type { Row } from "../../data/row.ts";
+import { readBundled } from "../../host/model-files.ts";
 import { packageFile } from "../../host/package-files.ts";
 import { trainModel } from "../../pipeline/train.ts";
 
@@ -97,7 +97,7 @@ describe("from an earlier model", () => {
   });
 
   it("keeps what a lexicon of letters knew, when a label is added", async () => {
-    const from = await readFile(packageFile("models/toxicity.safetensors"));
+    const from = await readBundled("toxicity");
     const texts = [
       "Vielen Dank für den Hinweis",
       "Halt die Fresse, du Drecksack",
