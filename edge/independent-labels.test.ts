@@ -41,7 +41,7 @@ test.each([
   ["none", [], ""],
 ])("%s gives the labels %j, alone and in a batch, and is counted once a text", async (model, labels, counted) => {
   const { post, answers } = setUp();
-  const answer = { label: first, labels, scores, uncertain: false };
+  const answer = { label: first, labels, scores, uncertain: false, effort: "fast" };
   expect((await post("/v1/classify", { text, model })).body).toEqual({ ...answer, model: expect.anything() });
   expect((await post("/v1/classify/batch", { items: [{ text }], model })).body.results).toEqual([answer]);
   expect(answers).toMatchObject(Array(2).fill({ model, label: counted, labels }));

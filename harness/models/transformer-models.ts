@@ -1,9 +1,12 @@
-// Transformer bodies of any size, with random weights.
+// Transformer bodies of any size, and models on them, with random weights.
 
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { type Random, seededRandom } from "@sentiglot/shared/core/random";
+import { type DeepSettings, storeBody, withDeepReader } from "@sentiglot/shared/families/transformer/file";
 import { storeVocabulary } from "@sentiglot/shared/families/transformer/tokenizer";
 import type { BodySettings } from "@sentiglot/shared/families/transformer/weights";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
+import { tinyConvolutionFile } from "./convolution-models.ts";
 
 export interface BodyFile {
   settings: BodySettings;
@@ -69,4 +72,27 @@ export function randomBody({ layers, heads, size, inner, positions }: typeof TIN
     );
   }
   return { settings: { layers, heads, tiers: 1 }, tensors };
+}
+
+/** A tiny convolution model with a deep reader. If it reads in windows, as a moderation model does, so do both. */
+export function tinyTransformerFile(
+  fast: ModelFile = tinyConvolutionFile(),
+  { seed = 1, sure }: { seed?: number; sure?: number } = {},
+): ModelFile {
+  const random = seededRandom(seed);
+  const labels = fast.manifest.labels.length;
+  const pooling: DeepSettings["pooling"] = fast.manifest.settings.window
+    ? { kind: "worst", margin: 3, sentence: 0, stretch: 0.5 }
+    : { kind: "mean", windows: 2 };
+  const body = randomBody();
+  return withDeepReader(fast, {
+    settings: { pooling, sure },
+    temperature: 1.25,
+    tensors: {
+      "head.kernel": floats(random, [TINY.size, labels], 0.4),
+      "head.bias": floats(random, [labels], 0.2),
+      fast: floats(random, [labels], 0, 0.5),
+    },
+    body: storeBody(body.settings, body.tensors),
+  });
 }

@@ -1,4 +1,4 @@
-// Runs a transformer body in workerd. `PUT` takes its safetensors file. `POST` takes texts, and gives their vectors.
+// Runs a transformer body in workerd. `PUT` takes its safetensors file. `POST` takes texts, and gives their states.
 import { startRuntime } from "@sentiglot/edge/worker";
 import { type Body, loadBody } from "@sentiglot/shared/families/transformer/body";
 import { readSafetensors } from "@sentiglot/shared/tensors/safetensors";
@@ -9,7 +9,7 @@ export default {
   async fetch(request: Request): Promise<Response> {
     if (request.method === "POST") {
       const texts = (await request.json()) as string[];
-      return Response.json(texts.map((text) => [...body.encode(body.tokenise(text).keys).vector]));
+      return Response.json(texts.map((text) => [...body.encode(body.tokenise(text).keys)]));
     }
     await startRuntime();
     const { metadata, tensors } = readSafetensors(new Uint8Array(await request.arrayBuffer()));

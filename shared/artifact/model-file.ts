@@ -33,7 +33,14 @@ export type ReadPart = (part: Part) => Promise<Uint8Array>;
 export const VERSION_LENGTH = 12;
 
 /** From format 2, the tensors that a family keeps in a body: those that fitting a new head leaves as they are. */
-const BODY_TENSORS = new Map([["convolution", /^(tokenizer|table|layer\d+|topic|context|transfer\.drift)(\.|$)/]]);
+const CONVOLUTION_BODY = {
+  family: "convolution",
+  names: /^(tokenizer|table|layer\d+|topic|context|transfer\.drift)(\.|$)/,
+};
+const BODIES = new Map([
+  ["convolution", [CONVOLUTION_BODY]],
+  ["transformer", [CONVOLUTION_BODY, { family: "transformer", names: /^deep\.body\./ }]],
+]);
 
 export async function sha256(bytes: Uint8Array): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
@@ -65,14 +72,20 @@ export async function writeModelFile(
   maxPartBytes: number = MAX_MODEL_BYTES,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const sentiglot = JSON.stringify(manifestSchema.parse(manifest));
-  const inBody = manifest.format > 1 ? BODY_TENSORS.get(manifest.family) : undefined;
-  const [tensors, body]: StoredTensors[] = [{}, {}];
-  for (const [name, tensor] of Object.entries(all)) (inBody?.test(name) ? body : tensors)[name] = tensor;
+  const tensors = { ...all };
   const parts = new Map<string, Uint8Array>();
-  for (const part of packBody(body, maxPartBytes)) parts.set(await sha256(part), part);
-  const bodies: BodyParts[] = [
-    { family: manifest.family, parts: [...parts].map(([sha256, { length }]) => ({ sha256, bytes: length })) },
-  ];
+  const bodies: BodyParts[] = [];
+  for (const { family, names } of (manifest.format > 1 && BODIES.get(manifest.family)) || []) {
+    const own = Object.entries(all).filter(([name]) => names.test(name));
+    for (const [name] of own) delete tensors[name];
+    const body: BodyParts = { family, parts: [] };
+    for (const part of packBody(Object.fromEntries(own), maxPartBytes)) {
+      const hash = await sha256(part);
+      parts.set(hash, part);
+      body.parts.push({ sha256: hash, bytes: part.length });
+    }
+    if (own.length > 0) bodies.push(body);
+  }
   const checksum = await tensorChecksum(writeSafetensors({ metadata: {}, tensors }));
   const metadata = { sentiglot, tensors_sha256: checksum, ...(parts.size > 0 && { bodies: JSON.stringify(bodies) }) };
   return joinFile({ metadata, tensors, parts });

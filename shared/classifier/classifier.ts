@@ -6,7 +6,16 @@ import { type CheckedFile, checkModelFile, type ModelFile } from "../artifact/mo
 import { partIn, partsOf } from "../artifact/parts.ts";
 import { InputError } from "../core/errors.ts";
 import { loadNetwork } from "../families/families.ts";
-import type { Cue, Network, OpenBody, Reading, View } from "../families/network/network.ts";
+import { Encodings } from "../families/network/encodings.ts";
+import {
+  type Cue,
+  FULL_HEAD,
+  type Network,
+  type OpenBody,
+  type Output,
+  type Reading,
+  type View,
+} from "../families/network/network.ts";
 import { highest } from "../objectives/objective.ts";
 import { servedObjective } from "../objectives/objectives.ts";
 import { findAsides, hidesWords } from "../text/hidden.ts";
@@ -15,6 +24,7 @@ import { loadTokenizer } from "../text/tokenizers.ts";
 import type { Tokenizer, Tokens } from "../text/tokens.ts";
 import { hasUnreadableWord } from "../text/unreadable.ts";
 import { shareBody } from "./bodies.ts";
+import { type DeepNeed, EFFORTS, type Effort } from "./effort.ts";
 import { explain, explanationSchema } from "./explanation.ts";
 
 /**
@@ -40,6 +50,7 @@ export const classificationSchema = z.object({
   labels: z.array(z.string()).optional().describe("Of independent labels, those that the text has, best first."),
   scores: z.record(z.string(), z.number()),
   uncertain: z.boolean(),
+  effort: z.enum(["fast", "full"]).describe("`full` if the deep reader ran."),
   explanation: explanationSchema.optional(),
 });
 /**
@@ -55,7 +66,8 @@ export const classificationSchema = z.object({
 export type Classification = z.infer<typeof classificationSchema>;
 
 /**
- * With `explain`, the answer also says how much each sentence and word counted. It is off by default.
+ * With `explain`, the answer also says how much each sentence and word counted. It is off by default. `effort` says when
+ * the deep reader runs, if the model has one.
  *
  * @example
  * ```ts
@@ -64,11 +76,16 @@ export type Classification = z.infer<typeof classificationSchema>;
  */
 export interface ClassifyOptions {
   explain?: boolean;
+  effort?: Effort;
 }
 
 export interface ScoreOptions extends ClassifyOptions {
   /** For a model with independent labels: the one to explain, if not the highest. */
   label?: string;
+  /** Shared by the models of a request, so that a deep body reads each text once. */
+  encodings?: Encodings;
+  /** A moderation model reads deeply until `encodings` has read this many pieces. The fast reader covers the rest. */
+  maxPieces?: number;
 }
 
 /**
@@ -88,6 +105,8 @@ export interface Classifier {
   classify(input: string | TextInput, options?: ClassifyOptions): Classification;
   /** The first half of `classify`, for a caller that limits tokens before it spends time on them. */
   read(input: TextInput): Reading;
+  /** What `score` would ask of the deep reader, for a caller that has a budget. */
+  deepNeed(reading: Reading, effort?: Effort): DeepNeed;
   /** The second half of `classify`. */
   score(reading: Reading, options?: ScoreOptions): Classification;
   /** Frees the weights. The classifier cannot be used afterwards. */
@@ -161,10 +180,36 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     };
   }
 
+  function confidenceOf({ logits, head }: Output): number {
+    return objective.confidence(objective.activate(logits, temperatures.get(head)));
+  }
+
+  function deepNeed(reading: Reading, effort: Effort = "auto"): DeepNeed {
+    if (disposed) throw new Error(`model ${version} was disposed`);
+    const { deep } = network;
+    if (!deep || effort === "fast") return { pieces: 0, doubt: 0 };
+    const confidence = confidenceOf(network.run(reading, false));
+    const isSure = effort === "auto" && confidence >= (deep.sure ?? Infinity);
+    // An empty text still has its `<s>` and `</s>` read.
+    return { pieces: isSure ? 0 : Math.max(1, deep.pieces(reading)), doubt: 1 - confidence };
+  }
+
+  function run(reading: Reading, options: ScoreOptions): Output {
+    const { explain = false, effort = "auto", maxPieces = Infinity } = options;
+    const label = options.label === undefined ? undefined : labels.indexOf(options.label);
+    const { deep } = network;
+    if (!deep || effort === "fast") return network.run(reading, explain, label);
+    if (effort === "auto" && deep.sure !== undefined) {
+      const fast = network.run(reading, explain, label);
+      if (confidenceOf(fast) >= deep.sure) return fast;
+    }
+    const encodings = options.encodings ?? new Encodings();
+    return deep.run(reading, { explain, label, encodings, maxPieces }) ?? network.run(reading, explain, label);
+  }
+
   function score(reading: Reading, options: ScoreOptions = {}): Classification {
     if (disposed) throw new Error(`model ${version} was disposed`);
-    const explained = options.label === undefined ? undefined : labels.indexOf(options.label);
-    const { logits, head, coverage, weights, weighed } = network.run(reading, options.explain ?? false, explained);
+    const { logits, head, coverage, weights, weighed } = run(reading, options);
     const probabilities = objective.activate(logits, temperatures.get(head));
     if (probabilities.some(Number.isNaN)) throw new Error(`model ${version} gave a score that is not a number`);
     const scores = { ...noScores };
@@ -177,6 +222,7 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
         coverage < calibration.minCoverage ||
         isUnlisted(languages, reading.lang) ||
         (reading.views?.some((view) => hasUnreadableWord(view.tokens)) ?? false),
+      effort: head === FULL_HEAD ? "full" : "fast",
     };
     if (objective.name === "independent") {
       result.labels = objective.decide(probabilities, calibration.thresholds).map((label) => labels[label]);
@@ -196,8 +242,10 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     const request = typeof input === "string" ? { text: input } : input;
     // The tokenizer would take a number for an empty text, and answer it.
     if (typeof request?.text !== "string") throw new InputError("classify takes one text: a string, or { text }");
-    return score(read(request), { explain: options?.explain });
+    const { explain, effort = "auto" } = options ?? {};
+    if (!EFFORTS.includes(effort)) throw new InputError(`effort must be one of ${EFFORTS.join(", ")}`);
+    return score(read(request), { explain, effort });
   }
 
-  return { version, manifest, read, score, classify, dispose };
+  return { version, manifest, read, deepNeed, score, classify, dispose };
 }

@@ -8,6 +8,7 @@ import { tinyAutoencoder } from "../../harness/models/autoencoder-models.ts";
 import { tinyConvolutionFile, tinyModerationFile } from "../../harness/models/convolution-models.ts";
 import { tinyModelFile } from "../../harness/models/models.ts";
 import { tinyNgramFile } from "../../harness/models/ngram-models.ts";
+import { tinyTransformerFile } from "../../harness/models/transformer-models.ts";
 import { apply, change, litter } from "../../harness/properties/mutations.ts";
 import { modelVersion, readModelFile, sha256, writeModelFile } from "../artifact/model-file.ts";
 import { joinFile, splitFile } from "../artifact/parts.ts";
@@ -23,6 +24,8 @@ const FILES = {
   ngram: tinyNgramFile(),
   convolution: tinyConvolutionFile(),
   "convolution in windows": tinyModerationFile(),
+  transformer: tinyTransformerFile(),
+  "transformer in windows": tinyTransformerFile(tinyModerationFile()),
   "format 2 without parts": readModelFile(
     readFileSync(new URL("../../test/golden/format-2-convolution.safetensors", import.meta.url)),
   ),

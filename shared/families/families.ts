@@ -5,12 +5,14 @@ import { loadAutoencoder } from "./autoencoder/network.ts";
 import { loadConvolution } from "./convolution/network.ts";
 import type { LoadNetwork, Network, OpenBody } from "./network/network.ts";
 import { loadNgram } from "./ngram/network.ts";
+import { loadTransformer } from "./transformer/network.ts";
 
 const FAMILIES: Record<string, LoadNetwork> = {
   attention: loadAttention,
   autoencoder: loadAutoencoder,
   ngram: loadNgram,
   convolution: loadConvolution,
+  transformer: loadTransformer,
 };
 
 /** By default the body is the model's own, and its tensors are among the file's. */

@@ -6,5 +6,6 @@ export const exclusive: ServedObjective = {
   name: "exclusive",
   activate: softmax,
   logitsOf: (scores) => scores.map((score) => Math.log(Math.max(score, LEAST_SCORE))),
+  confidence: (scores) => scores[highest(scores)],
   decide: (scores) => [highest(scores)],
 };

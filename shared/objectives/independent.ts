@@ -13,6 +13,7 @@ export const independent: ServedObjective = {
   activate: (logits, temperature = 1) => Array.from(logits, (logit) => sigmoid(logit / temperature)),
   logitsOf: (scores) =>
     scores.map((score) => Math.log(Math.max(score, LEAST_SCORE) / Math.max(1 - score, LEAST_SCORE))),
+  confidence: (scores) => scores.reduce((least, score) => Math.min(least, Math.max(score, 1 - score)), 1),
   decide: (scores, thresholds) =>
     Array.from(scores, (_, label) => label)
       .filter((label) => scores[label] >= (thresholds?.[label] ?? DEFAULT_THRESHOLD))

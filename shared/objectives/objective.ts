@@ -8,6 +8,8 @@ export interface ServedObjective {
   activate(logits: ArrayLike<number>, temperature?: number): number[];
   /** The inverse of `activate`. */
   logitsOf(scores: number[]): number[];
+  /** The chance, by these scores, that the least certain part of the answer is right. */
+  confidence(scores: number[]): number;
   /** The indices of the labels that a text gets, best first. `thresholds` are the manifest's. Both may be logits. */
   decide(scores: ArrayLike<number>, thresholds?: number[]): number[];
 }

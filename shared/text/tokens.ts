@@ -26,6 +26,8 @@ export interface Tokenizer {
   (text: string): Tokens;
   /** The tokens of the text with its markup, links and handles opened into words. */
   asTyped(text: string): Tokens;
+  /** The tokens of a text that another tokenizer has normalised. */
+  split(source: Rewritten): Tokens;
   /** Frees its vocabulary at once, if it has one. */
   dispose?(): void;
 }
@@ -38,6 +40,7 @@ export function tokenizerFrom(split: (normalised: string) => Pieces): Tokenizer 
   }
   return Object.assign((text: string) => tokensOf(normalise(text)), {
     asTyped: (text: string) => tokensOf(normalise(text, true)),
+    split: tokensOf,
   });
 }
 

@@ -57,6 +57,7 @@ describe("serving", () => {
     expect(classify({ text: "这本书很好看" })).toEqual({
       ...classify({ text: "这本书很好看", lang: "zh" }),
       uncertain: false,
+      effort: "fast",
     });
     for (const text of ["", "?!", "völlig unbekannt"])
       expect(classify({ text }, { explain: true }).uncertain).toBe(true);

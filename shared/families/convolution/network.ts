@@ -6,9 +6,10 @@ import { InputError, parseInput } from "../../core/errors.ts";
 import { newFloats } from "../../core/short-arrays.ts";
 import { type FusedEncoder, runEncoder } from "../../kernels/convolution-encoder/wasm.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
+import type { PieceTrie } from "../../text/piece-trie.ts";
 import { UNKNOWN_PIECE } from "../../text/subwords.ts";
 import { subwordTokenizer } from "../../text/tokenizers.ts";
-import { coverage } from "../../text/tokens.ts";
+import { coverage, type Tokens } from "../../text/tokens.ts";
 import { softmaxInPlace } from "../network/attention-softmax.ts";
 import { type Head, loadHead } from "../network/head.ts";
 import { MAIN_HEAD, type Network, type OpenBody, type Output, type Reading, type Weights } from "../network/network.ts";
@@ -32,6 +33,18 @@ export const convolutionSettings = z.strictObject({
   window: windowSettings.optional(),
 });
 export type ConvolutionSettings = z.infer<typeof convolutionSettings>;
+
+/** With what a deep reader needs to join this one. */
+export interface ConvolutionNetwork extends Network {
+  trie: PieceTrie;
+  joining: Joining;
+  /** The text's passages, with their logits before any correction. */
+  scorePassages(reading: Reading): (Passage & { logits: number[] })[];
+}
+
+export function knownShare(tokens: Tokens): number {
+  return coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE);
+}
 
 const NEXT_TO_NOTHING = 1e-37;
 
@@ -60,7 +73,7 @@ function joiningOf({ labels, objective, screening }: Manifest, { window }: Convo
   return leastLike(background);
 }
 
-export function loadConvolution({ manifest, tensors }: ModelFile, openBody: OpenBody): Network {
+export function loadConvolution({ manifest, tensors }: ModelFile, openBody: OpenBody): ConvolutionNetwork {
   const settings = parseInput(convolutionSettings, manifest.settings, "manifest settings");
   const { tokenizer } = manifest;
   if (tokenizer.kind !== "subwords") throw new InputError("a convolution model needs the subwords tokenizer");
@@ -91,12 +104,12 @@ export function loadConvolution({ manifest, tensors }: ModelFile, openBody: Open
         arena.hold,
       );
     const findCorrection = loadCorrections(tensors, labels, trie, arena.hold);
-    const run = runner(settings, passageLister(manifest), joining, encoder, head, lexicons, findCorrection);
-    return { run, tokenise: subwordTokenizer(tokenizer, trie), findCues, dispose: arena.free };
+    const scoring = scorer(settings, passageLister(manifest), joining, encoder, head, lexicons, findCorrection);
+    return { ...scoring, trie, joining, tokenise: subwordTokenizer(tokenizer, trie), findCues, dispose: arena.free };
   });
 }
 
-function runner(
+function scorer(
   { topicShare }: ConvolutionSettings,
   listPassages: (reading: Reading) => Passage[],
   joining: Joining,
@@ -104,7 +117,7 @@ function runner(
   head: Head,
   lexicons: AddLogits[],
   findCorrection?: FindCorrection,
-): Network["run"] {
+): Pick<ConvolutionNetwork, "run" | "scorePassages"> {
   function logitsOf(passages: Passage[], index: number, correct?: Correct): number[] {
     const { ids } = passages[index];
     const logits = head(runEncoder(encoder, ids, false).vector);
@@ -114,7 +127,7 @@ function runner(
     return logits;
   }
 
-  return (reading: Reading, explain: boolean, label?: number): Output => {
+  function run(reading: Reading, explain: boolean, label?: number): Output {
     const passages = listPassages(reading);
     const correct = findCorrection?.(reading, passages);
     const { logits, passage } = joining.join(
@@ -122,15 +135,20 @@ function runner(
       label,
     );
     const worst = passages[passage];
-    const { tokens } = reading;
     // Only the passage that answers is explained.
     const scores = explain ? runEncoder(encoder, worst.ids, true).scores : undefined;
     return {
       logits,
       head: MAIN_HEAD,
-      coverage: coverage(tokens, (token) => tokens.keys[token] !== UNKNOWN_PIECE),
+      coverage: knownShare(reading.tokens),
       weights: scores && attentionWeights(scores, worst.start, worst.tokens.sentenceEnds, topicShare),
       weighed: worst.tokens,
     };
+  }
+
+  return {
+    run,
+    scorePassages: (reading) =>
+      listPassages(reading).map((passage, i, passages) => ({ ...passage, logits: logitsOf(passages, i) })),
   };
 }

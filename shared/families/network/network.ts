@@ -3,6 +3,7 @@ import type { StoredTensors } from "../../tensors/tensors.ts";
 import type { Range } from "../../text/clauses.ts";
 import type { Aside } from "../../text/hidden.ts";
 import type { Tokenizer, Tokens } from "../../text/tokens.ts";
+import type { Encodings } from "./encodings.ts";
 
 /** A tokenised request. */
 export interface Reading {
@@ -50,10 +51,33 @@ export interface Output {
 /** The name of the head in a family that has only one. */
 export const MAIN_HEAD = "main";
 
+/** The name of the head that joins a fast and a deep reader. */
+export const FULL_HEAD = "full";
+
+export interface DeepOptions {
+  explain: boolean;
+  label?: number;
+  encodings: Encodings;
+  /** A moderation model reads no more once `encodings` has read this many. The fast reader covers the rest. */
+  maxPieces: number;
+}
+
+/** A second, slower way to answer. */
+export interface DeepNetwork {
+  /** It is needless where the fast reader has this confidence. Without it, it never is. */
+  sure?: number;
+  /** How many of the text's pieces it would read. */
+  pieces(reading: Reading): number;
+  /** Gives nothing if `maxPieces` lets it read nothing. */
+  run(reading: Reading, options: DeepOptions): Output | undefined;
+}
+
 /** A model's weights, loaded for the fused kernels. */
 export interface Network {
   /** Takes any reading, one with no tokens too. `label` is the independent label to explain, if not the highest. */
   run(reading: Reading, explain: boolean, label?: number): Output;
+  /** Present if the model has a deep reader. `run` is then the fast one. */
+  deep?: DeepNetwork;
   /** Present if the vocabulary is a body's. */
   tokenise?: Tokenizer;
   /** Present if the model screens. */

@@ -7,6 +7,7 @@ import { startWorkerd } from "../../../harness/servers/workerd.ts";
 import { leaveToCollector } from "../../core/free-buffer.ts";
 import { heapBytes } from "../../kernels/wasm/heap.ts";
 import { readSafetensors } from "../../tensors/safetensors.ts";
+import { meanOf } from "../network/encodings.ts";
 import { loadBody } from "./body.ts";
 import { encodeTokens, toFloatEncoder } from "./forward.ts";
 import { loadTable } from "./table.ts";
@@ -20,7 +21,6 @@ const settings = JSON.parse(metadata.settings);
 const pytorch = readSafetensors(golden("pytorch")).tensors;
 const body = loadBody(settings, tensors);
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 const relativeError = (found, expected) =>
   Math.hypot(...expected.map((value, i) => value - found[i])) / Math.hypot(...expected);
 
@@ -40,19 +40,8 @@ describe.each([0, 1, 7, 32])("on %d pieces", (length) => {
   // The kernels round each dense layer's inputs.
   it("the kernels give their mean", () => {
     const mean = tf.tidy(() => tf.mean(tf.tensor(states, shape), 0).dataSync());
-    expect(relativeError(body.encode(ids).vector, mean)).toBeLessThan(0.03);
+    expect(relativeError(meanOf(body.encode(ids), body.size), mean)).toBeLessThan(0.03);
   });
-});
-
-it("each piece contributes its own state's part of a logit, and the parts sum to it", () => {
-  const ids = [...pytorch["32.ids"].data];
-  const direction = Float32Array.from({ length: 32 }, (_, i) => Math.sin(i));
-  const terms = tf.tidy(() => tf.dot(tf.tensor(pytorch["32.states"].data, [34, 32]), direction).dataSync());
-  const expected = terms.slice(1, -1).map((term) => (term + (terms[0] + terms[33]) / 32) / 34);
-  const { vector, contributions } = body.encode(ids, [direction]);
-  expect(relativeError(contributions[0], expected)).toBeLessThan(0.03);
-  expect(sum(contributions[0])).toBeCloseTo(sum(vector.map((value, i) => value * direction[i])), 4);
-  expect(body.encode([], [direction]).contributions).toEqual([new Float32Array()]);
 });
 
 it("refuses ids that it has no row or no position for", () => {
@@ -78,13 +67,13 @@ it("gives its memory back", () => {
   expect(heapBytes()).toBe(before);
 });
 
-it("gives the same vectors in workerd, to the last bit", async () => {
+it("gives the same states in workerd, to the last bit", async () => {
   const texts = ["", "a", "The <b>quick</b> brown fox, 好"];
   const workerd = await startWorkerd({ entry: "harness/workers/transformer-worker.ts" });
   try {
     await (await fetch(workerd.url, { method: "PUT", body: golden("body") })).json();
     const reply = await fetch(workerd.url, { method: "POST", body: JSON.stringify(texts) });
-    expect(await reply.json()).toEqual(texts.map((text) => [...body.encode(body.tokenise(text).keys).vector]));
+    expect(await reply.json()).toEqual(texts.map((text) => [...body.encode(body.tokenise(text).keys)]));
   } finally {
     await workerd.stop();
   }

@@ -7,13 +7,11 @@ import { randomBody, TINY } from "../../../harness/models/transformer-models.ts"
 import { apply, change, litter } from "../../../harness/properties/mutations.ts";
 import { InputError } from "../../core/errors.ts";
 import { loadBody } from "./body.ts";
-import { encodeInWindows } from "./windows.ts";
 
 await startWasmOnNode();
 
 const TEXTS = ["The book is not very g00d. b a d 😡", "zebra ".repeat(9), " "];
-const readAll = (body) =>
-  TEXTS.map((text) => encodeInWindows(body, body.tokenise(text).keys, [new Float32Array(body.size).fill(1)]));
+const readAll = (body) => TEXTS.map((text) => body.encode(body.tokenise(text).keys.slice(0, body.maxPieces)));
 
 const file = randomBody();
 const neighbour = loadBody(file.settings, file.tensors);
@@ -42,7 +40,7 @@ function outcomeOf(changes) {
   for (const one of changes) apply(mutant, one);
   const encodings = readMutant(mutant, 0xff);
   if (!encodings) return "refused";
-  const numbers = encodings.flatMap(({ vector, contributions }) => [...vector, ...contributions[0]]);
+  const numbers = encodings.flatMap((states) => [...states]);
   expect(numbers.every(Number.isFinite)).toBe(true);
   expect(readMutant(mutant, 0x41)).toEqual(encodings);
   expect(readAll(neighbour)).toEqual(before);

@@ -2,40 +2,44 @@ import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { randomBody } from "../../../harness/models/transformer-models.ts";
+import { Encodings, meanOf } from "../network/encodings.ts";
 import { loadBody } from "./body.ts";
-import { encodeInWindows, windowsOf } from "./windows.ts";
+import { meanVector, piecesIn, sampleOf, windowsOf } from "./windows.ts";
 
 await startWasmOnNode();
 const { settings, tensors } = randomBody();
 const body = loadBody(settings, tensors);
-const direction = Float32Array.from({ length: body.size }, (_, i) => Math.sin(i));
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-it("windows cover a text, overlap, and read a number of pieces that is linear in its length", () => {
+const sentence = fc.integer({ min: 1, max: 120 }).map((words) => `${"ab c ".repeat(words).trim()}!`);
+const text = fc.array(fc.oneof(sentence, fc.constant("a!")), { maxLength: 40 }).map((all) => all.join(" "));
+
+it("windows cover a text, their parts cover them, and the pieces read are linear in its length", () => {
   fc.assert(
-    fc.property(fc.nat(3000), fc.integer({ min: 32, max: 512 }), (count, most) => {
-      const windows = windowsOf(count, most);
-      const lengths = windows.map(({ start, end }) => end - start);
-      expect([windows[0].start, windows.at(-1).end]).toEqual([0, count]);
-      expect(Math.max(...lengths)).toBeLessThanOrEqual(most);
-      expect(windows.slice(1).every(({ start }, i) => windows[i].end - start >= 16)).toBe(true);
-      expect(sum(lengths)).toBeLessThanOrEqual(count + 17 * (windows.length - 1));
-      expect(windows.length).toBeLessThanOrEqual(1 + count / (most - 16));
+    fc.property(text, fc.integer({ min: 32, max: 512 }), (text, most) => {
+      const tokens = body.tokenise(text);
+      const windows = windowsOf(tokens, most);
+      expect([windows[0].range[0], windows.at(-1).range[1]]).toEqual([0, tokens.keys.length]);
+      expect(windows.every((window) => piecesIn([window]) <= most)).toBe(true);
+      expect(windows.every((window) => piecesIn(window.parts) === piecesIn([window]))).toBe(true);
+      const joins = windows.slice(1).map(({ range }, i) => [windows[i].range[1] - range[0], range[0]]);
+      expect(joins.every(([shared, at]) => (shared === 0 ? tokens.sentenceEnds.includes(at) : shared >= 16))).toBe(
+        true,
+      );
+      expect(piecesIn(windows)).toBeLessThanOrEqual(tokens.keys.length + 17 * (windows.length - 1));
     }),
   );
 });
 
-it("a text that fits is one window", () => {
-  for (const ids of [[], Array(body.maxPieces).fill(3)]) {
-    expect(encodeInWindows(body, ids, [direction])).toEqual(body.encode(ids, [direction]));
-  }
+it("a sample of windows runs from the first to the last", () => {
+  const windows = [0, 1, 2, 3, 4];
+  expect([1, 2, 3, 9].map((count) => sampleOf(windows, count))).toEqual([[0], [0, 4], [0, 2, 4], windows]);
 });
 
-it("a long text is the mean of its windows, and its contributions sum to the logit", () => {
-  const ids = Array.from({ length: 40 }, (_, i) => (7 * i) % 50);
-  const [first, second] = [ids.slice(0, 28), ids.slice(12)].map((window) => body.encode(window, [direction]));
-  const { vector, contributions } = encodeInWindows(body, ids, [direction]);
-  expect(vector).toEqual(first.vector.map((value, i) => value / 2 + second.vector[i] / 2));
-  expect(contributions[0][39]).toBe(second.contributions[0][27] / 2);
-  expect(sum(contributions[0])).toBeCloseTo(sum(vector.map((value, i) => value * direction[i])), 4);
+it("a long text's vector is the mean of all its windows' states", () => {
+  const tokens = body.tokenise("abcdefghij klmnopqrst uvwxyz! the last one");
+  const windows = windowsOf(tokens, body.maxPieces);
+  expect(windows).toHaveLength(2);
+  const states = Float32Array.from(windows.flatMap(({ range }) => [...body.encode(tokens.keys.slice(...range))]));
+  const expected = [...meanOf(states, body.size)].map((value) => expect.closeTo(value, 5));
+  expect([...meanVector(body, tokens, windows, new Encodings())]).toEqual(expected);
 });

@@ -1,0 +1,147 @@
+// A mean would drown one abusive sentence in a friendly text. So every window is scored, each of its sentences is
+// scored in its place, and the suspect ones are read again, alone. The worst passage answers.
+import { continuesWord, type Range } from "../../text/clauses.ts";
+import { excerpt, spanOf } from "../../text/excerpt.ts";
+import type { Tokens } from "../../text/tokens.ts";
+import type { DeepOptions, Reading } from "../network/network.ts";
+import type { WorstSettings } from "./file.ts";
+import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
+import { contentsOf, piecesIn, type Window, windowsOf } from "./windows.ts";
+
+/** Second looks take at most this share of the text's pieces, though a short text may have them all read again. */
+const LOOKS = { share: 0.5, least: 48 };
+/** Of `maxPieces`, windows may take this share, which leaves the rest for second looks. */
+const WINDOWS_SHARE = 0.8;
+/** A stretch is read with this many pieces on each side, so that it cuts no phrase in two. */
+const BESIDE_STRETCH = 4;
+/** How many of the fast reader's passages are searched for words that only the text as typed has. */
+const HIDDEN_PASSAGES = 16;
+
+/** The text as it is shown, or the prose that its markup hides, in the pieces of each reader. */
+interface Stream {
+  fast: Tokens;
+  deep: Tokens;
+}
+
+/** A run of a stream's deep pieces, with the fast reader's pieces and logits for it. */
+interface Passage {
+  stream: Stream;
+  range: Range;
+  ids: number[];
+  logits: number[];
+}
+
+function streamsOf({ body }: Readers, { tokens, views = [] }: Reading): Stream[] {
+  const hidden = views.flatMap(({ tokens: typed, asides }) => {
+    const spans = asides.flatMap(({ range, kind }) => (kind === "prose" ? spanOf(typed, ...range) : []));
+    if (spans.length === 0) return [];
+    return { fast: excerpt(typed, spans), deep: excerpt(body.tokenise.split(typed.source), spans) };
+  });
+  return [{ fast: tokens, deep: body.tokenise.split(tokens.source) }, ...hidden];
+}
+
+export function piecesToModerate(readers: Readers, reading: Reading): number {
+  return piecesIn(streamsOf(readers, reading).flatMap(({ deep }) => windowsOf(deep, readers.body.maxPieces)));
+}
+
+/** What the fast reader says of the range, taken as a text. */
+function skim({ fast }: Readers, stream: Stream, range: Range): Passage {
+  const tokens = excerpt(stream.fast, [spanOf(stream.deep, ...range)]);
+  const views = fast.findCues && [{ tokens, cues: fast.findCues(tokens), asides: [] }];
+  const { logits } = fast.joining.join(fast.scorePassages({ tokens, views }).map((passage) => passage.logits));
+  return { stream, range, ids: tokens.keys, logits };
+}
+
+/** Links, names and handles are no prose, so the fast reader alone judges their words, as it does at effort `fast`. */
+function hiddenWords({ fast }: Readers, reading: Reading): Pick<Passage, "ids" | "logits">[] {
+  const typed = reading.views?.[1]?.tokens;
+  if (!typed) return [];
+  return fast
+    .scorePassages(reading)
+    .filter(({ tokens }) => tokens === typed)
+    .sort((a, b) => fast.joining.lead(b.logits) - fast.joining.lead(a.logits))
+    .slice(0, HIDDEN_PASSAGES)
+    .filter(({ ids, start }) => {
+      const span = spanOf(typed, start, start + ids.length);
+      return !reading.tokens.source.text.includes(typed.source.text.slice(span.start, span.end));
+    });
+}
+
+function widened(tokens: Tokens, [start, end]: Range, most: number): Range {
+  let [first, last] = [Math.max(0, start - BESIDE_STRETCH), Math.min(tokens.keys.length, end + BESIDE_STRETCH)];
+  while (first < start && continuesWord(tokens, first)) first++;
+  while (last > end && continuesWord(tokens, last)) last--;
+  return [first, Math.min(last, first + most)];
+}
+
+/** Gives nothing if no window could be read. The verdict has no `ranges` if the fast reader's word decided it. */
+export function moderate(
+  readers: Readers,
+  settings: WorstSettings,
+  reading: Reading,
+  { encodings, maxPieces, label }: DeepOptions,
+): Verdict | undefined {
+  const { body, temperatures, fast } = readers;
+  const { lead, hinder, join } = fast.joining;
+  const worstFirst = (a: Passage, b: Passage): number => lead(b.logits) - lead(a.logits);
+
+  /** Joins the deep reader's logits to the passage's, unless that would pass `limit`. Gives the vectors of its parts. */
+  function read(passage: Passage, window: Window, limit: number): Float32Array[] | undefined {
+    const contents = contentsOf(passage.stream.deep, window);
+    if (encodings.pieces + contents[0].length > limit && !encodings.has(body, ...contents)) return undefined;
+    const { vector, parts } = encodings.pooled(body, ...contents);
+    passage.logits = joinedLogits(readers, vector, passage.logits);
+    return parts;
+  }
+
+  const streams = streamsOf(readers, reading);
+  const windows = streams.flatMap((stream) =>
+    windowsOf(stream.deep, body.maxPieces).map((window) => ({ ...skim(readers, stream, window.range), window })),
+  );
+  const limit = piecesIn(windows) <= maxPieces - encodings.pieces ? maxPieces : WINDOWS_SHARE * maxPieces;
+  const deeplyRead = new Set<Pick<Passage, "ids" | "logits">>();
+  const suspects: (Passage & { isSentence: boolean })[] = [];
+  for (const passage of windows.toSorted(worstFirst)) {
+    const vectors = read(passage, passage.window, limit);
+    if (!vectors) continue;
+    deeplyRead.add(passage);
+    for (const [i, vector] of vectors.entries()) {
+      const { range, isSentence } = passage.window.parts[i];
+      const part = skim(readers, passage.stream, range);
+      const logits = joinedLogits(readers, vector, part.logits);
+      if (lead(logits) > -settings.margin * temperatures.full) suspects.push({ ...part, logits, isSentence });
+    }
+  }
+  if (deeplyRead.size === 0) return undefined;
+
+  const looks: Passage[] = [];
+  let left = Math.max(LOOKS.least, LOOKS.share * piecesIn(windows));
+  for (const { stream, range: own, isSentence } of suspects.sort(worstFirst)) {
+    const range = isSentence ? own : widened(stream.deep, own, body.maxPieces);
+    // Reading a piece or two costs as much as reading several.
+    const cost = Math.max(4, range[1] - range[0]);
+    if (cost > left) continue;
+    const look = skim(readers, stream, range);
+    if (!read(look, { range, parts: [] }, maxPieces)) continue;
+    left -= cost;
+    const handicap = (isSentence ? settings.sentence : settings.stretch) * temperatures.full;
+    hinder(look.logits, { handicap, ceiling: Infinity });
+    looks.push(look);
+    deeplyRead.add(look);
+  }
+
+  const deep = [...windows, ...looks];
+  const passages = [...deep, ...hiddenWords(readers, reading)];
+  const correct = readers.findCorrection?.(reading, passages);
+  const { logits, passage } = join(
+    passages.map((own, i) => {
+      const scale = deeplyRead.has(own) ? 1 : temperatures.full / temperatures.fast;
+      const scaled = own.logits.map((logit) => scale * logit);
+      correct?.(scaled, i);
+      return scaled;
+    }),
+    label,
+  );
+  if (!deeplyRead.has(passages[passage])) return { logits, tokens: reading.tokens, ranges: [] };
+  return { logits, tokens: deep[passage].stream.deep, ranges: [deep[passage].range] };
+}

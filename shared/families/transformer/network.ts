@@ -1,0 +1,103 @@
+// How the transformer family is served.
+import type { ModelFile } from "../../artifact/model-file.ts";
+import { InputError } from "../../core/errors.ts";
+import { loadInArena } from "../../kernels/wasm/heap.ts";
+import { highest } from "../../objectives/objective.ts";
+import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
+import { loadCorrections, takeCorrections } from "../convolution/corrections.ts";
+import { knownShare, loadConvolution } from "../convolution/network.ts";
+import { loadHead } from "../network/head.ts";
+import {
+  type DeepNetwork,
+  type DeepOptions,
+  FULL_HEAD,
+  MAIN_HEAD,
+  type Network,
+  type OpenBody,
+  type Output,
+  type Reading,
+} from "../network/network.ts";
+import { type Body, loadBody } from "./body.ts";
+import { weighPieces } from "./explanation.ts";
+import { bodyIn, type DeepReader, type DeepSettings, deepReaderOf, fastReaderOf, settingsOfBody } from "./file.ts";
+import { moderate, piecesToModerate } from "./moderation.ts";
+import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
+import { meanVector, piecesIn, sampleOf, windowsOf } from "./windows.ts";
+
+function loadStoredBody(tensors: StoredTensors): Body {
+  const body = bodyIn(tensors);
+  return loadBody(settingsOfBody(body), body);
+}
+
+export function loadTransformer(file: ModelFile, openBody: OpenBody): Network {
+  const { labels, calibration, format, objective } = file.manifest;
+  if (format < 2) throw new InputError("manifest: a transformer model needs format 2");
+  const fastFile = fastReaderOf(file);
+  const { settings, temperature, tensors } = deepReaderOf(file) as DeepReader;
+  if (settings.pooling.kind === "worst" && !fastFile.manifest.settings.window)
+    throw new InputError("manifest settings: pooling by the worst passage needs fast.window");
+  // The sketches are the fast reader's, and what a correction adds to the joined logits is not.
+  const corrections = takeCorrections(fastFile.tensors, labels.length) && {
+    ...fastFile.tensors,
+    "corrections.shifts": takeTensor(tensors, "shifts", "F32", [null, labels.length]),
+  };
+  return loadInArena((arena) => {
+    const fast = arena.own(loadConvolution(fastFile, openBody));
+    const body = arena.own(openBody("transformer", loadStoredBody));
+    const readers: Readers = {
+      fast,
+      body,
+      head: loadHead(tensors, "head", body.size, labels.length),
+      fastWeights: [...takeTensor(tensors, "fast", "F32", [labels.length]).data],
+      temperatures: { fast: calibration.temperatures[MAIN_HEAD] ?? 1, full: temperature },
+      findCorrection: corrections && loadCorrections(corrections, labels.length, fast.trie, arena.hold),
+    };
+    const { run, tokenise, findCues } = fast;
+    const deep = deepNetwork(readers, settings, objective === "independent");
+    return { run, tokenise, findCues, deep, dispose: arena.free };
+  });
+}
+
+function classify(readers: Readers, count: number, reading: Reading, { encodings }: DeepOptions): Verdict {
+  const { fast, body } = readers;
+  const tokens = body.tokenise.split(reading.tokens.source);
+  const windows = sampleOf(windowsOf(tokens, body.maxPieces), count);
+  const passages = fast.scorePassages(reading);
+  const fastLogits = fast.joining.join(passages.map(({ logits }) => logits)).logits;
+  const logits = joinedLogits(readers, meanVector(body, tokens, windows, encodings), fastLogits);
+  readers.findCorrection?.(reading, passages)?.(logits, 0);
+  return { logits, tokens, ranges: windows.map(({ range }) => range) };
+}
+
+/** Apart from `loadTransformer`, so that no closure can reach the file. */
+function deepNetwork(readers: Readers, { pooling, sure }: DeepSettings, independent: boolean): DeepNetwork {
+  const { fast, body } = readers;
+
+  function pieces(reading: Reading): number {
+    if (pooling.kind === "worst") return piecesToModerate(readers, reading);
+    return piecesIn(sampleOf(windowsOf(body.tokenise.split(reading.tokens.source), body.maxPieces), pooling.windows));
+  }
+
+  function explain(reading: Reading, verdict: Verdict, options: DeepOptions): Pick<Output, "weights" | "weighed"> {
+    if (verdict.ranges.length === 0) return fast.run(reading, true, options.label);
+    const label = (independent ? options.label : undefined) ?? highest(verdict.logits);
+    function towards(logits: number[]): number {
+      if (independent) return logits[label];
+      if (pooling.kind === "worst") return fast.joining.lead(logits);
+      return logits[label] - logits.reduce((sum, logit) => sum + logit) / logits.length;
+    }
+    return { weights: weighPieces(readers, verdict, options.encodings, towards), weighed: verdict.tokens };
+  }
+
+  function run(reading: Reading, options: DeepOptions): Output | undefined {
+    const verdict =
+      pooling.kind === "worst"
+        ? moderate(readers, pooling, reading, options)
+        : classify(readers, pooling.windows, reading, options);
+    if (!verdict) return undefined;
+    const { weights, weighed } = options.explain ? explain(reading, verdict, options) : {};
+    return { logits: verdict.logits, head: FULL_HEAD, coverage: knownShare(reading.tokens), weights, weighed };
+  }
+
+  return { sure, pieces, run };
+}

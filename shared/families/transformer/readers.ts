@@ -1,0 +1,28 @@
+// The two readers of a loaded model, and how their logits for one passage join.
+import type { Range } from "../../text/clauses.ts";
+import type { Tokens } from "../../text/tokens.ts";
+import type { FindCorrection } from "../convolution/corrections.ts";
+import type { ConvolutionNetwork } from "../convolution/network.ts";
+import type { Head } from "../network/head.ts";
+import type { Body } from "./body.ts";
+
+export interface Readers {
+  fast: ConvolutionNetwork;
+  body: Body;
+  head: Head;
+  /** The weight of each of the fast reader's logits. */
+  fastWeights: number[];
+  temperatures: Record<"fast" | "full", number>;
+  findCorrection?: FindCorrection;
+}
+
+/** A text's logits, and the pieces that the deep reader took them from. */
+export interface Verdict {
+  logits: number[];
+  tokens: Tokens;
+  ranges: Range[];
+}
+
+export function joinedLogits({ head, fastWeights }: Readers, vector: Float32Array, fast: number[]): number[] {
+  return head(vector).map((logit, label) => logit + fastWeights[label] * fast[label]);
+}
