@@ -1,4 +1,4 @@
-// Builds dist/: the kernels, the playground, the package's entries, and their type declarations.
+// Builds dist/: the kernels, the pages, the package's entries, and their type declarations.
 import { execFileSync } from "node:child_process";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -69,12 +69,12 @@ async function declare(): Promise<void> {
   }
 }
 
-// The kernels and the playground are replaced in one step, and never removed: code run from source reads them too.
+// The kernels and the pages are replaced in one step, and never removed: code run from source reads them too.
 await mkdir(dist, { recursive: true });
 for (const name of await readdir(dist)) {
   if (name.endsWith(".js") || name === "types") await rm(join(dist, name), { recursive: true });
 }
 await import("./build-kernels.ts");
-await import("./build-playground.ts");
+await import("./build-pages.ts");
 await bundle();
 await declare();

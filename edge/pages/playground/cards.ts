@@ -1,5 +1,5 @@
 import type { ClassifyReply, ModerateReply } from "../../client/index.ts";
-import { type Child, element } from "./element.ts";
+import { type Child, element } from "../common/element.ts";
 import { heatMap } from "./heat-map.ts";
 
 /** A model may have a hundred. */

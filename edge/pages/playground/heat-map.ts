@@ -1,5 +1,5 @@
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
-import { type Child, element } from "./element.ts";
+import { type Child, element } from "../common/element.ts";
 
 const FAINTEST = 0.08;
 

@@ -1,7 +1,7 @@
+import { byId, element } from "../common/element.ts";
 import { type Answer, ask, failure, type Requests } from "./ask.ts";
 import { hintCard } from "./cards.ts";
 import { curlCommand } from "./curl.ts";
-import { byId, element } from "./element.ts";
 import { EXAMPLES } from "./examples.ts";
 
 const PAUSE_MS = 200;
