@@ -2,10 +2,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { HARMS } from "../harness/models/harms.ts";
 import { givenModel, KEYS, testApp, WITH_SECRET } from "../harness/servers/app.ts";
 import { memoryStore } from "../harness/servers/memory-store.ts";
 
-const models = [await givenModel("sentiment"), await givenModel("toxicity", ["ok", "toxic"])];
+const models = [
+  await givenModel("sentiment"),
+  await givenModel("toxicity", ["ok", "toxic"]),
+  await givenModel("harms", HARMS, { objective: "independent" }),
+];
 // The threshold makes every text a reason, with spans.
 const policy = { policies: { default: { rules: [{ model: "toxicity", label: "toxic", review: 0 }] } } };
 const limits = { textCharacters: 40, batchItems: 3 };
@@ -25,7 +30,7 @@ const list = (item) => mostly(fc.array(mostly(item), { maxLength: 4 }));
 const attributes = (fields) =>
   mostly(
     fc.dictionary(
-      oneOf("TOXICITY", "THREAT", "__proto__").filter((name) => typeof name === "string"),
+      oneOf("TOXICITY", "THREAT", "SPAM", "__proto__").filter((name) => typeof name === "string"),
       mostly(fc.record(fields)),
       { maxKeys: 2 },
     ),
@@ -54,7 +59,9 @@ const json = fc
     Text: string,
     TextList: list(text),
     LanguageCode: string,
-    inputs: fc.oneof(string, list(text)),
+    TextSegments: list(fc.record({ Text: string })),
+    input: fc.oneof(string, list(text), list(fc.record({ type: oneOf("text", "image_url"), text: string }))),
+    inputs: fc.oneof(string, list(text), list(list(text))),
     parameters: mostly(fc.record({ top_k: mostly(fc.nat(3)) })),
   })
   .map((value) => JSON.stringify(value));
@@ -67,6 +74,22 @@ const bodies = fc.oneof(
 );
 
 const headerText = fc.string({ unit: fc.integer({ min: 0x20, max: 0xff }).map((unit) => String.fromCharCode(unit)) });
+const part = fc
+  .tuple(
+    headerText,
+    oneOf("POST /v1alpha1/comments:analyze HTTP/1.1", "GET /?key=%"),
+    bodies,
+    fc.constantFrom("\n", "\r\n"),
+  )
+  .map(([id, line, body, end]) =>
+    ["--b", `Content-ID: <${encodeURI(id)}>`, "", JSON.stringify(line).slice(1, -1), "", body, ""].join(end),
+  );
+const batch = fc.array(part, { maxLength: 4 }).map((parts) => `${parts.join("")}--b--`);
+const batches = fc.oneof(
+  { arbitrary: batch, weight: 6 },
+  fc.tuple(batch, fc.nat(200)).map(([whole, length]) => whole.slice(length)),
+  bodies,
+);
 const signature = fc
   .tuple(fc.constantFrom("backend", "other"), fc.stringMatching(/^[a-z;: -]{1,12}$/))
   .map(
@@ -79,7 +102,9 @@ const headers = fc.record(
     "X-Canary-Key": headerText,
     Origin: headerText,
     "Content-Type": headerText,
-    "X-Amz-Target": fc.constantFrom("", "Batch").map((kind) => `Comprehend_20171127.${kind}DetectSentiment`),
+    "X-Amz-Target": fc
+      .constantFrom("DetectSentiment", "BatchDetectSentiment", "DetectToxicContent")
+      .map((name) => `Comprehend_20171127.${name}`),
     "X-Amz-Date": fc.oneof(headerText, fc.constant(new Date().toISOString().replace(/[-:]|\.\d+/g, ""))),
   },
   { requiredKeys: ["X-Amz-Target"] },
@@ -102,10 +127,15 @@ test.each(operations)("%s %s", async (method, template, responses) => {
   const key = template === "/" ? {} : WITH_SECRET;
   const names = fc.oneof({ arbitrary: fc.constant("sentiment"), weight: 6 }, fc.constantFrom("%", "%00", "%2F..%2F"));
   const statuses = new Set();
+  const [sent, type] = template === "/batch" ? [batches, { "Content-Type": "multipart/mixed; boundary=b" }] : [bodies];
   await fc.assert(
-    fc.asyncProperty(bodies, headers, wrongKey, names, async (body, headers, Authorization, name) => {
+    fc.asyncProperty(sent, headers, wrongKey, names, async (body, headers, Authorization, name) => {
       for (const offered of Authorization === undefined ? [key] : [key, { Authorization }]) {
-        const init = { method, headers: { ...headers, ...offered }, body: method === "POST" ? body : undefined };
+        const init = {
+          method,
+          headers: { ...headers, ...type, ...offered },
+          body: method === "POST" ? body : undefined,
+        };
         const reply = await send(template.replace("{model}", name), init);
         expect(reply.status).toBeLessThan(500);
         schemas[reply.status].parse(reply.body);

@@ -1,9 +1,12 @@
 import { Hono } from "hono";
 import { createModelCache } from "./cache/model-cache.ts";
 import { type AppOptions, settingsFrom } from "./config/options.ts";
-import { comprehendRoute } from "./drop-ins/comprehend.ts";
-import { huggingFaceRoute } from "./drop-ins/hugging-face.ts";
+import { comprehendRoute } from "./drop-ins/comprehend/route.ts";
+import { huggingFaceRoute } from "./drop-ins/hugging-face/inference.ts";
+import { teiRoute } from "./drop-ins/hugging-face/tei.ts";
+import { moderationsRoute } from "./drop-ins/openai/moderations.ts";
 import { analyzeRoute } from "./drop-ins/perspective/analyze.ts";
+import { batchRoute } from "./drop-ins/perspective/batch.ts";
 import { discoveryRoute } from "./drop-ins/perspective/discovery.ts";
 import { suggestScoreRoute } from "./drop-ins/perspective/suggest-score.ts";
 import { ApiError } from "./http/api-error.ts";
@@ -28,9 +31,12 @@ const ROUTES = [
   readyRoute,
   analyzeRoute,
   suggestScoreRoute,
+  batchRoute,
   discoveryRoute,
+  moderationsRoute,
   comprehendRoute,
   huggingFaceRoute,
+  teiRoute,
 ];
 
 /**
@@ -83,7 +89,8 @@ function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
   app.notFound((c) => {
     const { path } = c.req;
     const methods = ["GET", "POST"].filter((method) => app.router.match(method, path)[0].length > 0);
-    const dialect = routes.find((route) => route.path.split("/")[1] === path.split("/")[1])?.dialect;
+    const nearby = routes.filter((route) => route.path.split("/")[1] === path.split("/")[1]);
+    const dialect = (nearby.find((route) => route.path === path) ?? nearby[0])?.dialect;
     return answer(c, { operationId: "notFound", dialect, handle: () => Promise.reject(noRoute(methods)) });
   });
   return app;

@@ -8,9 +8,12 @@ import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { feedbackKey } from "@sentiglot/shared/store/feedback";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Discovery } from "googleapis-common";
+import OpenAI from "openai";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { HARMS } from "../harness/models/harms.ts";
 import { tinyModel } from "../harness/models/models.ts";
 import { SECRET } from "../harness/servers/app.ts";
+import { BATCH_HEADERS, batchBody, batchReplies } from "../harness/servers/google-batch.ts";
 import { startWorkerd, type Workerd } from "../harness/servers/workerd.ts";
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
@@ -19,22 +22,24 @@ const assets = mkdtempSync(join(tmpdir(), "sentiglot-assets-"));
 afterAll(() => rmSync(assets, { recursive: true }));
 
 /** Bundles a model, and gives what it scores a text as on Node. */
-async function bundle(name, labels) {
-  const file = await tinyModel({ labels });
+async function bundle(name, labels, objective?) {
+  const file = await tinyModel({ labels, objective });
   writeFileSync(join(assets, `${name}.safetensors`), file);
   const classifier = await loadClassifier(file);
   return (text) => classifier.classify(text).scores;
 }
 const sentiment = await bundle("sentiment", ["negative", "neutral", "positive"]);
 const toxicity = await bundle("toxicity", ["ok", "toxic"]);
+const harms = await bundle("harms", HARMS, "independent");
 writeFileSync(join(assets, "broken.safetensors"), "not a model");
 
 const near = (value) => expect.closeTo(value, 9);
 const failure = (promise) => promise.then(expect.unreachable, (error) => error);
 const TOO_LONG = "a".repeat(50_001);
 const WRONG = `${SECRET}-not`;
-const LIMIT = 30;
-/** Keys that one test each may use up. */
+const LIMIT = 36;
+const TAMIL = "மிகவும் நல்லது";
+/** Keys that one test each may use up, and a `second` one, so that the other tests stay under the limit. */
 const spare = (id) => `${id}-${SECRET}`;
 
 describe.each([
@@ -44,7 +49,10 @@ describe.each([
   let workerd: Workerd;
   let url: string;
   beforeAll(async () => {
-    const keys = [`backend:${SECRET}`, ...["google", "aws", "hf"].map((id) => `${id}:${spare(id)}`)];
+    const keys = [
+      `backend:${SECRET}`,
+      ...["google", "aws", "hf", "openai", "second"].map((id) => `${id}:${spare(id)}`),
+    ];
     const variables = { SENTIGLOT_KEYS: keys.join(), SENTIGLOT_KEY_RATE_LIMIT: String(LIMIT) };
     workerd = await startWorkerd({ entry, assets, r2: true, variables });
     url = workerd.url + mount;
@@ -84,6 +92,48 @@ describe.each([
       });
     });
 
+    test("gets each of the other attributes, with its spans", async () => {
+      const labels = {
+        SEVERE_TOXICITY: "severe",
+        IDENTITY_ATTACK: "identity_attack",
+        INSULT: "insult",
+        PROFANITY: "profanity",
+        THREAT: "threat",
+        SEXUALLY_EXPLICIT: "sexual",
+      };
+      const each = (value) => Object.fromEntries(Object.entries(labels).map(([name, label]) => [name, value(label)]));
+      const harm = (text, label) => ({ value: near(harms(text)[label]), type: "PROBABILITY" });
+      const text = "Awful food! 很好。";
+      const fields = { comment: { text }, requestedAttributes: each(() => ({})), spanAnnotations: true };
+      expect((await analyze(fields)).attributeScores).toEqual(
+        each((label) => ({
+          summaryScore: harm(text, label),
+          spanScores: [
+            { begin: 0, end: 11, score: harm("Awful food!", label) },
+            { begin: 12, end: 15, score: harm("很好。", label) },
+          ],
+        })),
+      );
+    });
+
+    test("is told where batches go, and a batch is answered there", async () => {
+      const { rootUrl, batchPath } = await (await fetch(`${url}/$discovery/rest`)).json();
+      const path = `${mount}/v1alpha1/comments:analyze?key=${SECRET}&alt=json`;
+      const parts = ["good", ""].map((text) => ({
+        path,
+        json: { comment: { text }, requestedAttributes: { TOXICITY: {} } },
+      }));
+      const reply = await fetch(rootUrl + batchPath, {
+        method: "POST",
+        headers: BATCH_HEADERS,
+        body: batchBody(parts),
+      });
+      expect(batchReplies(await reply.text())).toMatchObject([
+        { id: "1", status: 200, body: await analyze({}) },
+        { id: "2", status: 400, body: { error: { details: [{ errorType: "COMMENT_EMPTY" }] } } },
+      ]);
+    });
+
     test("reads the error for a language that the model does not list", async () => {
       const { status, message, response } = await failure(analyze({ languages: ["tl"] }));
       expect([status, message]).toEqual([400, "Attribute TOXICITY does not support request languages: tl"]);
@@ -92,7 +142,7 @@ describe.each([
 
     test("has low scores and unsupported attributes left out when it asks", async () => {
       const names = async (scoreThreshold) => {
-        const requestedAttributes = { TOXICITY: { scoreThreshold }, THREAT: {} };
+        const requestedAttributes = { TOXICITY: { scoreThreshold }, FLIRTATION: {} };
         return Object.keys((await analyze({ requestedAttributes, dropUnsupportedAttributes: true })).attributeScores);
       };
       const { toxic } = toxicity("good");
@@ -103,7 +153,7 @@ describe.each([
       ["COMMENT_EMPTY", { comment: { text: "" } }, "is empty"],
       ["COMMENT_TOO_LONG", { comment: { text: TOO_LONG } }, "50000"],
       ["NO_REQUESTED_ATTRIBUTES", { requestedAttributes: {} }, "requestedAttributes"],
-      ["INVALID_REQUEST", { requestedAttributes: { TOXICITY: {}, THREAT: {} } }, "no model was trained for THREAT"],
+      ["INVALID_REQUEST", { requestedAttributes: { TOXICITY: {}, SPAM: {} } }, "no model was trained for SPAM"],
     ])("reads the error %s", async (errorType, fields, words) => {
       const { status, message, response } = await failure(analyze(fields));
       expect([status, message]).toEqual([400, expect.stringContaining(words)]);
@@ -133,7 +183,7 @@ describe.each([
   });
 
   describe("@aws-sdk/client-comprehend", () => {
-    const client = ({ accessKeyId = "backend", secretAccessKey = SECRET, ...config } = {}) => {
+    const client = ({ accessKeyId = "second", secretAccessKey = spare("second"), ...config } = {}) => {
       const credentials = { accessKeyId, secretAccessKey };
       return new aws.Comprehend({ endpoint: url, region: "eu-west-1", credentials, maxAttempts: 1, ...config });
     };
@@ -159,8 +209,40 @@ describe.each([
       });
     });
 
+    const detectToxic = (texts, LanguageCode = "en") =>
+      client().detectToxicContent({ TextSegments: texts.map((Text) => ({ Text })), LanguageCode });
+
+    test("detects toxic content, with the labels that a model was trained for", async () => {
+      const texts = ["awful food", "服务太差了"];
+      const labels = {
+        HATE_SPEECH: "identity_attack",
+        INSULT: "insult",
+        PROFANITY: "profanity",
+        SEXUAL: "sexual",
+        VIOLENCE_OR_THREAT: "threat",
+      };
+      expect((await detectToxic(texts)).ResultList).toEqual(
+        texts.map((text) => ({
+          Toxicity: near(toxicity(text).toxic),
+          Labels: Object.entries(labels).map(([Name, label]) => ({ Name, Score: near(harms(text)[label]) })),
+        })),
+      );
+    });
+
+    test.each([
+      ["InvalidRequestException", "TextSegments: is empty", []],
+      ["InvalidRequestException", "TextSegments.1.Text is empty", ["good", ""]],
+      ["TextSizeLimitExceededException", "50000", [TOO_LONG]],
+      ["TextSizeLimitExceededException", "256", Array(257).fill("a")],
+      ["UnsupportedLanguageException", "TextSegments.1", ["good", TAMIL]],
+      ["UnsupportedLanguageException", "LanguageCode", ["good"], "tl"],
+    ])("throws %s for toxic content, with the words %j", async (name, words, texts, lang?) => {
+      const error = await failure(detectToxic(texts, lang));
+      expect([error.name, error.message]).toEqual([name, expect.stringContaining(words)]);
+    });
+
     test("throws its own classes of error", async () => {
-      const foreign = await failure(client().detectSentiment({ ...GOOD, Text: "மிகவும் நல்லது" }));
+      const foreign = await failure(client().detectSentiment({ ...GOOD, Text: TAMIL }));
       expect(foreign).toBeInstanceOf(aws.UnsupportedLanguageException);
       const tooLong = await failure(client().detectSentiment({ ...GOOD, Text: TOO_LONG }));
       expect([tooLong instanceof aws.TextSizeLimitExceededException, tooLong.message]).toEqual([
@@ -189,6 +271,83 @@ describe.each([
       const { $metadata } = await client({ systemClockOffset: 3_600_000, maxAttempts: 2 }).detectSentiment(GOOD);
       expect($metadata).toMatchObject({ httpStatusCode: 200, attempts: 2 });
     });
+  });
+
+  describe("openai", () => {
+    const moderate = (input, apiKey = spare("second")) =>
+      new OpenAI({ baseURL: `${url}/v1`, apiKey, maxRetries: 0 }).moderations.create({
+        input,
+        model: "omni-moderation-latest",
+      });
+    const part = (text) => ({ type: "text", text });
+
+    test("gets all 13 categories, and is told which were not judged", async () => {
+      const { id, model, results, _request_id } = await moderate("awful food");
+      expect([id, model, _request_id]).toEqual([expect.stringMatching(/^modr-/), "sentiglot", expect.any(String)]);
+      const { insult, threat, identity_attack, self_harm, sexual } = harms("awful food");
+      const judged = {
+        harassment: Math.max(insult, threat),
+        "harassment/threatening": threat,
+        hate: identity_attack,
+        "self-harm": self_harm,
+        sexual,
+        violence: threat,
+      };
+      const others =
+        "hate/threatening illicit illicit/violent self-harm/instructions self-harm/intent sexual/minors violence/graphic";
+      const each = (value, otherwise) =>
+        Object.fromEntries([
+          ...Object.entries(judged).map(([name, score]) => [name, value(score)]),
+          ...others.split(" ").map((name) => [name, otherwise]),
+        ]);
+      expect(results).toEqual([
+        {
+          flagged: expect.any(Boolean),
+          categories: each((score) => score >= 0.5, false),
+          category_scores: each(near, 0),
+          category_applied_input_types: each(() => ["text"], []),
+        },
+      ]);
+    });
+
+    test("gets a result for each string, and one for all the parts of a message", async () => {
+      const results = async (input) => (await moderate(input)).results;
+      expect(await results(["good", "很好"])).toEqual([...(await results("good")), ...(await results("很好"))]);
+      expect(await results([part("good"), part("bad")])).toEqual(await results("good\nbad"));
+      expect(await results(["", TAMIL])).toMatchObject([{}, { flagged: true }]);
+    });
+
+    test.each([
+      ["no model reads images", [part("good"), { type: "image_url", image_url: { url: "data:image/png;base64," } }]],
+      ["expected a string", ["good", part("good")]],
+      ["empty array", []],
+      ["50000 characters", TOO_LONG],
+      ["256 items", Array(257).fill("a")],
+    ])("throws BadRequestError, with the words %j", async (words, input) => {
+      const error = await failure(moderate(input));
+      expect(error).toBeInstanceOf(OpenAI.BadRequestError);
+      expect(error).toMatchObject({
+        type: "invalid_request_error",
+        param: "input",
+        message: expect.stringContaining(words),
+      });
+    });
+
+    test("throws its errors for a wrong key, and a rate limit", async () => {
+      const wrong = await failure(moderate("good", WRONG));
+      expect([wrong instanceof OpenAI.AuthenticationError, wrong.code]).toEqual([true, "invalid_api_key"]);
+      const limited = await failure(firstFailure(() => moderate("good", spare("openai"))));
+      expect([limited instanceof OpenAI.RateLimitError, limited.code]).toEqual([true, "rate_limit_exceeded"]);
+      expect(Number(limited.headers.get("retry-after"))).toBeGreaterThan(0);
+    });
+  });
+
+  test("Discourse's call of text-embeddings-inference gets a flat list", async () => {
+    const headers = { "X-API-KEY": SECRET, Authorization: `Bearer ${SECRET}` };
+    const body = JSON.stringify({ inputs: "good", truncate: true });
+    const reply = await fetch(`${url}/tei/sentiment/predict`, { method: "POST", headers, body });
+    const ranked = Object.entries(sentiment("good")).sort(([, a], [, b]) => b - a);
+    expect(await reply.json()).toEqual(ranked.map(([label, score]) => ({ label, score: near(score) })));
   });
 
   describe("@huggingface/inference", () => {

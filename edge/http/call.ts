@@ -6,7 +6,7 @@ import type { Labelled } from "./metrics.ts";
 /** One request that has been let in. */
 export interface Call {
   c: Context;
-  /** JSON that is not yet validated, if the route takes a body. */
+  /** JSON that is not yet validated, if the route takes a body; or the bytes, if it has a `requestType`. */
   body: unknown;
   /** The cache's `use`, on this caller's side of any canary. */
   use<Result>(name: string, work: (model: NamedModel) => Result): Result | Promise<Result>;

@@ -1,4 +1,4 @@
-import type { Attribute, Policy } from "./policy-file.ts";
+import type { Policy } from "./policy-file.ts";
 
 /**
  * It has no rule on sentiment: an angry review is not abuse. Words that the model cannot read may hide anything, so they
@@ -9,6 +9,3 @@ export const DEFAULT_POLICY: Policy = {
   uncertain: "review",
   wordless: "allow",
 };
-
-/** Of Perspective's attributes, the only one that a bundled model was trained for. */
-export const DEFAULT_ATTRIBUTES: Record<string, Attribute> = { TOXICITY: { model: "toxicity", label: "toxic" } };

@@ -93,7 +93,7 @@ test("X-Canary-Key keeps a caller on one version, on every route that scores", a
     seen = [];
     const headers = { "X-Canary-Key": key, "X-Amz-Target": "Comprehend_20171127.DetectSentiment" };
     for (const { path } of paths) await post(path.replace(":model", "m"), body, headers);
-    expect(seen).toEqual(Array(7).fill(seen[0]));
+    expect(seen).toEqual(Array(8).fill(seen[0]));
     sides.add(seen[0]);
   }
   expect(sides).toEqual(new Set([stable, canary.version]));

@@ -9,11 +9,14 @@ import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import { describeFault } from "../http/log.ts";
 import { type Answer, answerOf } from "../http/metrics.ts";
-import { parseJson, readBytes } from "../http/request.ts";
+import { readBytes } from "../http/request.ts";
 import { NATIVE } from "./dialect.ts";
-import { keepAlive, type Route, type Services } from "./route.ts";
+import { bodyOf, keepAlive, type Route, type Services, textOf } from "./route.ts";
 
-type Handled = Pick<Route, "operationId" | "scope" | "dialect" | "request" | "status" | "textType" | "handle">;
+type Handled = Pick<
+  Route,
+  "operationId" | "scope" | "dialect" | "request" | "requestType" | "status" | "textType" | "handle"
+>;
 
 export interface Handlers {
   answer(c: Context, route: Handled): Promise<Response>;
@@ -55,8 +58,8 @@ export function createHandlers(services: Services): Handlers {
         if ("error" in result) throw new ApiError(result.error.code, result.error.message, result.error.headers);
         ({ text, answers } = result);
       } else {
-        const reply = await route.handle(callOf(c, route.request && parseJson(bytes), answers));
-        text = route.textType ? String(reply) : JSON.stringify(reply);
+        const reply = await route.handle(callOf(c, bodyOf(route, bytes), answers));
+        text = textOf(route, reply);
       }
       if (route.textType) headers["Content-Type"] = route.textType;
     } catch (error) {

@@ -63,7 +63,7 @@ function describeRoute(route: Route): object {
     summary,
     security: scope && [{ [dialect.security]: [] }],
     parameters: parameters.map((parameter) => ({ ...parameter, schema: { type: "string" } })),
-    requestBody: request && { required: true, content: content(dialect.contentType, request) },
+    requestBody: request && { required: true, content: content(route.requestType ?? dialect.contentType, request) },
     responses: {
       [status]: { description: "OK", content: content(route.textType ?? dialect.contentType, reply) },
       ...describeErrors([...codes, "internal_error"], dialect),

@@ -5,6 +5,7 @@ import type { KeepAlive, ModelCache } from "../cache/model-cache.ts";
 import type { Settings } from "../config/options.ts";
 import type { ErrorCode } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
+import { parseJson } from "../http/request.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** What the routes of one app share. */
@@ -25,6 +26,8 @@ export interface Route {
   /** Those that a request must have. */
   headers?: string[];
   request?: z.ZodType;
+  /** Of a body that is not JSON, which `handle` gets as bytes. */
+  requestType?: string;
   reply: z.ZodType;
   /** Of a success. The default is 200. */
   status?: 201;
@@ -38,6 +41,14 @@ export interface Route {
 
 /** What running a model on a caller's text can end in. */
 export const SCORING_ERRORS: ErrorCode[] = ["empty_text", "text_too_long", "too_many_tokens", "model_unavailable"];
+
+export function bodyOf({ request, requestType }: Pick<Route, "request" | "requestType">, bytes: Uint8Array): unknown {
+  return request && (requestType ? bytes : parseJson(bytes));
+}
+
+export function textOf({ textType }: Pick<Route, "textType">, reply: unknown): string {
+  return textType ? String(reply) : JSON.stringify(reply);
+}
 
 export function keepAlive(c: Context): KeepAlive {
   return (work) => {

@@ -1,7 +1,17 @@
 import { ApiError } from "../../http/api-error.ts";
-import { DEFAULT_ATTRIBUTES } from "../../policy/default-policy.ts";
 import { attributeNeed, byModel, type Need } from "../../policy/needs.ts";
 import type { Attribute, CheckedPolicyFile } from "../../policy/policy-file.ts";
+
+/** The attributes that a bundled model was trained for. A policy file may add to them, and replace them. */
+const DEFAULT_ATTRIBUTES: Record<string, Attribute> = {
+  TOXICITY: { model: "toxicity", label: "toxic" },
+  SEVERE_TOXICITY: { model: "harms", label: "severe" },
+  IDENTITY_ATTACK: { model: "harms", label: "identity_attack" },
+  INSULT: { model: "harms", label: "insult" },
+  PROFANITY: { model: "harms", label: "profanity" },
+  THREAT: { model: "harms", label: "threat" },
+  SEXUALLY_EXPLICIT: { model: "harms", label: "sexual" },
+};
 
 /** An attribute that a request names, with what the request says of it. */
 export interface Asked<Given> extends Attribute, Need {

@@ -30,6 +30,7 @@ export function discoveryRoute(): Route {
       protocol: "rest",
       rootUrl: `${appUrl(c, PATH)}/`,
       servicePath: "",
+      batchPath: "batch",
       parameters: { key: { type: "string", location: "query" } },
       schemas: { Message: { id: "Message", type: "object", additionalProperties: { type: "any" } } },
       resources: { comments: { methods: { analyze: method("analyze"), suggestscore: method("suggestscore") } } },

@@ -1,6 +1,6 @@
 // The bodies of Google's Perspective API, and its way with keys and errors.
 import * as z from "zod";
-import { findBearerKey, findKey } from "../../access/keys.ts";
+import { findKey, type Key, type Keys } from "../../access/keys.ts";
 import { ApiError, ERROR_STATUS, type ErrorCode } from "../../http/api-error.ts";
 import { type Dialect, NATIVE } from "../../routes/dialect.ts";
 
@@ -96,13 +96,19 @@ export class LanguageError extends ApiError {
   }
 }
 
+export function offeredKey(query: URLSearchParams, headers: Headers | Map<string, string>): string | undefined {
+  // A key that was pasted into a URL unescaped has had each `+` read as a space.
+  const apiKey = query.get("key")?.replaceAll(" ", "+") || headers.get("x-goog-api-key");
+  return apiKey || headers.get("authorization")?.replace(/^bearer +/i, "");
+}
+
+export function findOfferedKey(offered: string | undefined, keys: Keys): Key | undefined {
+  return offered === undefined ? undefined : findKey(offered, keys);
+}
+
 export const PERSPECTIVE: Dialect = {
   ...NATIVE,
-  findKey(request, keys) {
-    const offered = new URL(request.url).searchParams.get("key") ?? request.headers.get("x-goog-api-key");
-    // A key that was pasted into a URL unescaped has had each `+` read as a space.
-    return offered ? findKey(offered.replaceAll(" ", "+"), keys) : findBearerKey(request, keys);
-  },
+  findKey: ({ url, headers }, keys) => findOfferedKey(offeredKey(new URL(url).searchParams, headers), keys),
   security: "queryKey",
   status: (code) => (ERROR_STATUS[code] === 413 ? 400 : ERROR_STATUS[code]),
   error(error) {

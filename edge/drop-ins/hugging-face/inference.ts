@@ -1,11 +1,11 @@
 // Hugging Face's text classification. Its client never sends the model's name, so the name is in the path.
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
-import { ApiError, ERROR_STATUS } from "../http/api-error.ts";
-import { checkItems, checkText, validate } from "../http/request.ts";
-import { classifyAll } from "../routes/classify.ts";
-import { type Dialect, NATIVE } from "../routes/dialect.ts";
-import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
+import { ApiError, ERROR_STATUS } from "../../http/api-error.ts";
+import { validate } from "../../http/request.ts";
+import { type Dialect, NATIVE } from "../../routes/dialect.ts";
+import { type Route, SCORING_ERRORS, type Services } from "../../routes/route.ts";
+import { checkTexts, rankingSchema, rankLabels } from "./ranking.ts";
 
 /** Hugging Face's name for each objective's activation. */
 const FUNCTIONS = { exclusive: "softmax", independent: "sigmoid" } as const satisfies Record<ObjectiveName, string>;
@@ -20,7 +20,7 @@ const requestSchema = z.object({
     .nullish(),
 });
 
-const replySchema = z.array(z.array(z.object({ label: z.string(), score: z.number() })));
+const replySchema = z.array(rankingSchema);
 
 const HUGGING_FACE: Dialect = {
   ...NATIVE,
@@ -43,21 +43,15 @@ export function huggingFaceRoute({ limits }: Services): Route {
     errors: [...SCORING_ERRORS, "too_many_items", "model_not_found"],
     handle(call) {
       const { inputs, parameters } = validate(requestSchema, call.body);
-      const items = [inputs].flat().map((text) => ({ text }));
-      checkItems(items, limits);
-      for (const { text } of items) checkText("inputs", text, limits);
+      const texts = [inputs].flat();
+      checkTexts(texts, limits);
       return call.use(call.c.req.param("model") ?? "", (model): z.infer<typeof replySchema> => {
         const own = FUNCTIONS[model.classifier.manifest.objective ?? "exclusive"];
         if ((parameters?.function_to_apply ?? own) !== own) {
           const cause = `model ${model.name} gives only ${own} scores`;
           throw new ApiError("invalid_request", `parameters.function_to_apply: ${cause}`);
         }
-        return classifyAll(call, model, items, limits).map(({ scores }) =>
-          Object.entries(scores)
-            .map(([label, score]) => ({ label, score }))
-            .sort((a, b) => b.score - a.score)
-            .slice(0, parameters?.top_k ?? undefined),
-        );
+        return rankLabels(call, model, texts, limits).map((ranked) => ranked.slice(0, parameters?.top_k ?? undefined));
       });
     },
   };

@@ -1,66 +1,41 @@
-// Amazon Comprehend's DetectSentiment and BatchDetectSentiment, in AWS's JSON 1.1 protocol.
+// Amazon Comprehend's DetectSentiment and BatchDetectSentiment.
 import type { TextInput } from "@sentiglot/shared/classifier/classifier";
 import { isUnlisted } from "@sentiglot/shared/text/language";
 import * as z from "zod";
-import { findSigningKey } from "../access/signature.ts";
-import { ApiError, ERROR_STATUS, type ErrorCode } from "../http/api-error.ts";
-import type { Call } from "../http/call.ts";
-import { checkText, validate } from "../http/request.ts";
-import { comprehendNeed, useNeeded } from "../policy/needs.ts";
-import { SENTIMENTS } from "../policy/policy-file.ts";
-import { cannotRead } from "../policy/unreadable.ts";
-import { answerEach, uncheckedItems } from "../routes/batch.ts";
-import { classifyAll } from "../routes/classify.ts";
-import type { Dialect } from "../routes/dialect.ts";
-import { type Route, SCORING_ERRORS, type Services } from "../routes/route.ts";
+import { ApiError, type ErrorCode } from "../../http/api-error.ts";
+import type { Call } from "../../http/call.ts";
+import { checkText, validate } from "../../http/request.ts";
+import { comprehendNeed, useNeeded } from "../../policy/needs.ts";
+import { SENTIMENTS } from "../../policy/policy-file.ts";
+import { cannotRead } from "../../policy/unreadable.ts";
+import { answerEach, uncheckedItems } from "../../routes/batch.ts";
+import { classifyAll } from "../../routes/classify.ts";
+import type { Route, Services } from "../../routes/route.ts";
+import { languageCodeSchema } from "./dialect.ts";
 
 type Sentiment = (typeof SENTIMENTS)[number];
 
 const text = z.string();
-const LanguageCode = z.string().max(64).optional();
-const requestSchema = z.object({ Text: text, LanguageCode });
-const batchRequestSchema = z.object({ TextList: z.array(text), LanguageCode });
+export const requestSchema = z.object({ Text: text, LanguageCode: languageCodeSchema });
+export const batchRequestSchema = z.object({ TextList: z.array(text), LanguageCode: languageCodeSchema });
 const envelopeSchema = batchRequestSchema.extend({ TextList: uncheckedItems });
 
-const replySchema = z.object({ Sentiment: z.string(), SentimentScore: z.record(z.enum(SENTIMENTS), z.number()) });
+export const replySchema = z.object({
+  Sentiment: z.string(),
+  SentimentScore: z.record(z.enum(SENTIMENTS), z.number()),
+});
 type Reply = z.infer<typeof replySchema>;
-const batchReplySchema = z.object({
+export const batchReplySchema = z.object({
   ResultList: z.array(replySchema.extend({ Index: z.int() })),
   ErrorList: z.array(z.object({ Index: z.int(), ErrorCode: z.string(), ErrorMessage: z.string() })),
 });
-
-const EXCEPTIONS: Partial<Record<ErrorCode, string>> = {
-  unknown_operation: "UnknownOperationException",
-  unsupported_language: "UnsupportedLanguageException",
-  missing_key: "MissingAuthenticationTokenException",
-  invalid_key: "UnrecognizedClientException",
-  invalid_signature: "InvalidSignatureException",
-  body_too_large: "TextSizeLimitExceededException",
-  text_too_long: "TextSizeLimitExceededException",
-  too_many_tokens: "TextSizeLimitExceededException",
-  too_many_items: "BatchSizeLimitExceededException",
-  rate_limited: "TooManyRequestsException",
-};
 
 const ITEM_ERRORS: Partial<Record<ErrorCode, string>> = {
   text_too_long: "TEXT_SIZE_LIMIT_EXCEEDED",
   unsupported_language: "UNSUPPORTED_LANGUAGE",
 };
 
-const COMPREHEND: Dialect = {
-  findKey: findSigningKey,
-  security: "signature",
-  contentType: "application/x-amz-json-1.1",
-  idHeader: "X-Amzn-RequestId",
-  status: (code) => (ERROR_STATUS[code] === 413 ? 400 : ERROR_STATUS[code]),
-  error: ({ code, message }) => ({
-    __type: EXCEPTIONS[code] ?? (ERROR_STATUS[code] < 500 ? "InvalidRequestException" : "InternalServerException"),
-    Message: message,
-  }),
-  errorSchema: z.object({ __type: z.string(), Message: z.string() }),
-};
-
-export function comprehendRoute({ limits, policy, defaultModel }: Services): Route {
+export function sentimentOperations({ limits, policy, defaultModel }: Services): Record<string, Route["handle"]> {
   const need = comprehendNeed(policy, defaultModel);
   const mapped = new Map(Object.entries(policy.comprehend?.labels ?? {}));
 
@@ -110,22 +85,5 @@ export function comprehendRoute({ limits, policy, defaultModel }: Services): Rou
     };
   }
 
-  return {
-    method: "post",
-    path: "/",
-    operationId: "comprehend",
-    summary: "Detect sentiment as Amazon Comprehend does",
-    scope: "classify",
-    dialect: COMPREHEND,
-    headers: ["X-Amz-Target"],
-    request: z.union([requestSchema, batchRequestSchema]),
-    reply: z.union([replySchema, batchReplySchema]),
-    errors: [...SCORING_ERRORS, "too_many_items", "unknown_operation", "invalid_signature", "unsupported_language"],
-    handle(call) {
-      const target = call.c.req.header("x-amz-target");
-      if (target === "Comprehend_20171127.DetectSentiment") return detectOne(call);
-      if (target === "Comprehend_20171127.BatchDetectSentiment") return detectMany(call);
-      throw new ApiError("unknown_operation", "X-Amz-Target must name DetectSentiment or BatchDetectSentiment");
-    },
-  };
+  return { DetectSentiment: detectOne, BatchDetectSentiment: detectMany };
 }
