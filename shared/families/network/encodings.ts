@@ -24,6 +24,13 @@ export function meanOf(states: Float32Array, size: number): Float32Array {
   return mean;
 }
 
+/** `partEnds` has the index after each part's last piece. */
+export function pool(states: Float32Array, size: number, partEnds: number[]): Pooled {
+  const mean = (end: number, i: number): Float32Array =>
+    meanOf(states.subarray(size * (1 + (partEnds[i - 1] ?? 0)), size * (1 + end)), size);
+  return { vector: meanOf(states, size), parts: partEnds.length > 1 ? partEnds.map(mean) : [] };
+}
+
 export class Encodings {
   /** How many pieces have been read. */
   pieces = 0;
@@ -58,16 +65,11 @@ export class Encodings {
     return states;
   }
 
-  /** `partEnds` has the index after each part's last piece. */
   pooled(body: Encoder, ids: number[], partEnds: number[]): Pooled {
     const key = this.#key(body, ids, partEnds);
     let pooled = this.#pooled.get(key);
     if (!pooled) {
-      const { size } = body;
-      const states = this.states(body, ids);
-      const mean = (end: number, i: number): Float32Array =>
-        meanOf(states.subarray(size * (1 + (partEnds[i - 1] ?? 0)), size * (1 + end)), size);
-      pooled = { vector: meanOf(states, size), parts: partEnds.length > 1 ? partEnds.map(mean) : [] };
+      pooled = pool(this.states(body, ids), body.size, partEnds);
       this.#pooled.set(key, pooled);
     }
     return pooled;

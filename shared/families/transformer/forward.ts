@@ -2,10 +2,17 @@
 // tests hold to it.
 import * as tf from "@tensorflow/tfjs-core";
 import type { DenseWeights } from "../../kernels/dense/reference.ts";
-import { type Encoder, type Int4Encoder, mapEncoder, type Norm } from "../../kernels/transformer-encoder/wasm.ts";
+import {
+  type Encoder,
+  type Int4Encoder,
+  type Layer,
+  mapEncoder,
+  type Norm,
+} from "../../kernels/transformer-encoder/wasm.ts";
 import { dequantiseInt4 } from "../../tensors/int4.ts";
 
 export type FloatEncoder = Encoder<DenseWeights, tf.Tensor>;
+export type FloatLayer = Layer<DenseWeights, tf.Tensor>;
 
 export function toFloatEncoder(encoder: Int4Encoder): FloatEncoder {
   return mapEncoder<DenseWeights, tf.Tensor>(
@@ -31,22 +38,33 @@ export function gelu(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.div(x, Math.SQRT2)), 1));
 }
 
-/** [T, 3 × size] → [T, size] */
-export function selfAttention(qkv: tf.Tensor, heads: number): tf.Tensor {
-  const [tokens] = qkv.shape;
-  const byHead = tf.transpose(tf.reshape(qkv, [tokens, 3, heads, -1]), [1, 2, 0, 3]);
-  const [queries, keys, values] = tf.unstack(byHead) as tf.Tensor3D[]; // [heads, T, width]
-  const scores = tf.div(tf.matMul(queries, keys, false, true), Math.sqrt(keys.shape[2])); // [heads, T, T]
-  const read = tf.matMul(tf.softmax(scores), values); // [heads, T, width]
-  return tf.reshape(tf.transpose(read, [1, 0, 2]), [tokens, -1]);
+/**
+ * [B × T, 3 × size] → [B × T, size]. `padding` is [B, T]: 0 at a token, and far below 0 after a sequence's end. Without
+ * it there is one sequence.
+ */
+export function selfAttention(qkv: tf.Tensor, heads: number, padding?: tf.Tensor): tf.Tensor {
+  const [batch, tokens] = padding?.shape ?? [1, qkv.shape[0]];
+  const byHead = (x: tf.Tensor): tf.Tensor => tf.transpose(tf.reshape(x, [batch, tokens, heads, -1]), [0, 2, 1, 3]);
+  const [queries, keys, values] = tf.split(qkv, 3, 1).map(byHead) as tf.Tensor4D[]; // [B, heads, T, width]
+  const scores = tf.div(tf.matMul(queries, keys, false, true), Math.sqrt(keys.shape[3])); // [B, heads, T, T]
+  const masked = padding ? tf.add(scores, tf.reshape(padding, [batch, 1, 1, tokens])) : scores;
+  const read = tf.matMul(tf.softmax(masked), values); // [B, heads, T, width]
+  return tf.reshape(tf.transpose(read, [0, 2, 1, 3]), [batch * tokens, -1]);
 }
 
-/** The last state of each token of one sequence, from its embeddings. Heads read their mean. [T, size] → [T, size] */
-export function encodeTokens({ heads, positions, norm, layers }: FloatEncoder, embeddings: tf.Tensor): tf.Tensor {
-  let x = layerNorm(tf.add(embeddings, tf.slice(positions, 0, embeddings.shape[0])), norm);
-  for (const { qkv, mix, mixNorm, up, down, downNorm } of layers) {
-    x = layerNorm(tf.add(x, dense(selfAttention(dense(x, qkv), heads), mix)), mixNorm);
-    x = layerNorm(tf.add(x, dense(gelu(dense(x, up)), down)), downNorm);
-  }
-  return x;
+/** [B × T, size] → [B × T, size] */
+export function encoderLayer(x: tf.Tensor, layer: FloatLayer, heads: number, padding?: tf.Tensor): tf.Tensor {
+  const { qkv, mix, mixNorm, up, down, downNorm } = layer;
+  return tf.tidy(() => {
+    const attended = layerNorm(tf.add(x, dense(selfAttention(dense(x, qkv), heads, padding), mix)), mixNorm);
+    return layerNorm(tf.add(attended, dense(gelu(dense(attended, up)), down)), downNorm);
+  });
+}
+
+/** Each token's last state, from its embedding. Heads read their mean. [B, T, size] or [T, size] → [B × T, size] */
+export function encodeTokens(encoder: FloatEncoder, embeddings: tf.Tensor, padding?: tf.Tensor): tf.Tensor {
+  const { size, heads, positions, norm, layers } = encoder;
+  const placed = tf.add(embeddings, tf.slice(positions, 0, embeddings.shape[embeddings.rank - 2]));
+  const first = layerNorm(tf.reshape(placed, [-1, size]), norm);
+  return layers.reduce((x, layer) => encoderLayer(x, layer, heads, padding), first);
 }

@@ -9,8 +9,8 @@ import * as z from "zod";
 const USUAL_THREADS = 4;
 
 /** How many threads wasm trains on. */
-export function threadCount(): number {
-  const asked = process.env.SENTIGLOT_THREADS || Math.min(USUAL_THREADS, availableParallelism());
+export function threadCount(most: number = USUAL_THREADS): number {
+  const asked = process.env.SENTIGLOT_THREADS || Math.min(most, availableParallelism());
   return parseInput(z.coerce.number().int().min(1).max(64), asked, "SENTIGLOT_THREADS");
 }
 
