@@ -19,10 +19,10 @@ const bytesOf = (text) => new TextEncoder().encode(text);
 const textOf = (object) => object && new TextDecoder().decode(object.bytes);
 const range = (length) => [...Array(length).keys()];
 
-async function listed(store, folder) {
+async function listed(store, folder, options?) {
   const keys = [];
-  for await (const key of store.list(folder)) keys.push(key);
-  return keys.sort();
+  for await (const key of store.list(folder, options)) keys.push(key);
+  return keys;
 }
 
 let workerd: Workerd;
@@ -47,8 +47,8 @@ function storeInWorkerd(address = {}) {
     },
     put: async (key, bytes, options) => (await call({ method: "put", key, ...options }, bytes)).result,
     delete: async (key) => (await call({ method: "delete", key })).result,
-    async *list(key) {
-      yield* JSON.parse(textOf(await call({ method: "list", key })));
+    async *list(key, options) {
+      yield* JSON.parse(textOf(await call({ method: "list", key, ...options })));
     },
   };
 }
@@ -132,6 +132,21 @@ function conforms({ open, broken = {} }) {
     expect(await store.get(keys[2], ANY_SIZE)).toBeUndefined();
     expect(await listed(store, `${root}/a/`)).toEqual(keys.slice(0, 2));
     expect(await listed(store, `${root}/none/`)).toEqual([]);
+  });
+
+  test("lists in order from after any key, in pages of any size", async () => {
+    const root = `${randomUUID()}/`;
+    const keys = ["_/_/1", "_/r1/1", "de/_/1.b", "de/_/10.a", "de/_/2", "de/r1/1", "deu/_/1"].map((key) => root + key);
+    for (const key of keys.toReversed()) await store.put(key, new Uint8Array());
+    for (const pageSize of [undefined, 2]) {
+      for (const start of [undefined, "_0", "de/_/1.b", "de/_/11", "de/_0", "de0", "z"]) {
+        for (const folder of start?.startsWith("de/_/") ? [root, `${root}de/_/`] : [root]) {
+          const after = start && root + start;
+          const expected = keys.filter((key) => key.startsWith(folder) && key > (after ?? ""));
+          expect(await listed(store, folder, { after, pageSize }), start).toEqual(expected);
+        }
+      }
+    }
   });
 
   test("lists more than S3's page of 1,000", async () => {

@@ -14,7 +14,7 @@ export interface R2Binding {
     arrayBuffer(): Promise<ArrayBuffer>;
   } | null>;
   put(key: string, bytes: Uint8Array, options: { onlyIf?: Headers }): Promise<object | null>;
-  list(options: { prefix: string; cursor?: string }): Promise<{
+  list(options: { prefix: string; cursor?: string; startAfter?: string; limit?: number }): Promise<{
     objects: { key: string }[];
     truncated: boolean;
     cursor?: string;
@@ -62,16 +62,18 @@ export function r2Store(bucket: R2Binding): ObjectStore {
       return (await retryBusyKey(isTransient, () => bucket.put(key, bytes, { onlyIf }))) !== null;
     },
 
-    async *list(prefix) {
+    async *list(prefix, { after, pageSize: limit } = {}) {
       let cursor: string | undefined;
       do {
-        const page = await read(prefix, () => bucket.list({ prefix, cursor }));
+        const page = await read(prefix, () =>
+          bucket.list({ prefix, limit, ...(cursor ? { cursor } : { startAfter: after }) }),
+        );
         for (const { key } of page.objects) if (!key.endsWith("/")) yield key;
         cursor = page.truncated ? page.cursor : undefined;
       } while (cursor);
     },
 
-    delete: (key) => bucket.delete(key),
+    delete: (key) => retryBusyKey(isTransient, () => bucket.delete(key)),
   };
 }
 

@@ -10,8 +10,13 @@ function textOf(parent: XmlElement | null, name: string): string | undefined {
   return children(parent, name)[0]?.text;
 }
 
+export interface Listing {
+  keys: string[];
+  token?: string;
+}
+
 /** One page of ListObjectsV2. It throws for anything else, so that a cut page is never taken for the last. */
-export function parseListing(xml: string): { keys: string[]; token?: string } {
+export function parseListing(xml: string): Listing {
   const { root } = parseXml(xml);
   if (root?.name !== "ListBucketResult") throw new Error("the reply is no listing: is this an S3 endpoint?");
   const keys = children(root, "Contents").flatMap((object) => textOf(object, "Key") ?? []);

@@ -1,14 +1,19 @@
 // S3 from a Worker, where the AWS SDK cannot read an XML reply for want of `DOMParser`.
 import { InputError } from "@sentiglot/shared/core/errors";
 import { retryBusyKey } from "@sentiglot/shared/store/busy-key";
-import { type ObjectStore, type StoredObject, StoreError } from "@sentiglot/shared/store/object-store";
+import {
+  type ListOptions,
+  type ObjectStore,
+  type StoredObject,
+  StoreError,
+} from "@sentiglot/shared/store/object-store";
 import { DEFAULT_REGION, isLostRace, parseS3Address } from "@sentiglot/shared/store/s3-address";
 import { AwsClient } from "aws4fetch";
 import { readBody } from "../http/read-body.ts";
 import { ownBytes } from "./own-bytes.ts";
 import { conditionHeaders } from "./r2.ts";
 import { PermanentError, retryRead } from "./retry-read.ts";
-import { parseError, parseListing } from "./s3-xml.ts";
+import { type Listing, parseError, parseListing } from "./s3-xml.ts";
 
 export interface AwsVariables {
   AWS_ACCESS_KEY_ID?: string;
@@ -100,9 +105,18 @@ export function signedFetchStore(url: string, variables: AwsVariables): ObjectSt
     throw refusal(key, reply, xml);
   }
 
-  async function listPage(folder: string, token?: string): Promise<{ keys: string[]; token?: string }> {
-    const from = token ? `&continuation-token=${encodeURIComponent(token)}` : "";
-    const reply = await read(`${base}/?list-type=2&prefix=${encodeURIComponent(prefix + folder)}${from}`);
+  async function remove(key: string): Promise<void> {
+    const reply = await write(key, { method: "DELETE" });
+    const xml = await reply.text();
+    if (!reply.ok) throw refusal(key, reply, xml);
+  }
+
+  async function listPage(folder: string, { after, pageSize }: ListOptions, token?: string): Promise<Listing> {
+    const from = token ? { "continuation-token": token } : { "start-after": after && prefix + after };
+    const query = Object.entries({ "list-type": 2, prefix: prefix + folder, "max-keys": pageSize, ...from })
+      .flatMap(([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`))
+      .join("&");
+    const reply = await read(`${base}/?${query}`);
     const xml = await reply.text();
     if (!reply.ok) throw refusal(folder, reply, xml);
     return parseListing(xml);
@@ -115,20 +129,16 @@ export function signedFetchStore(url: string, variables: AwsVariables): ObjectSt
 
     put: (key, bytes, { ifTag } = {}) => retryBusyKey(isTooMany, () => put(key, bytes, ifTag)),
 
-    async *list(folder) {
+    async *list(folder, options = {}) {
       let token: string | undefined;
       do {
-        const page = await retryRead(`${location}/${folder}`, () => listPage(folder, token));
+        const page = await retryRead(`${location}/${folder}`, () => listPage(folder, options, token));
         for (const key of page.keys) if (!key.endsWith("/")) yield key.slice(prefix.length);
         token = page.token;
       } while (token);
     },
 
-    async delete(key) {
-      const reply = await write(key, { method: "DELETE" });
-      const xml = await reply.text();
-      if (!reply.ok) throw refusal(key, reply, xml);
-    },
+    delete: (key) => retryBusyKey(isTooMany, () => remove(key)),
   };
 }
 

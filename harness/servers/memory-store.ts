@@ -33,8 +33,8 @@ export function memoryStore(): MemoryStore {
       objects.set(key, { bytes, tag: String(++writes) });
       return true;
     },
-    async *list(folder) {
-      yield* [...objects.keys()].filter((key) => key.startsWith(folder));
+    async *list(folder, { after = "" } = {}) {
+      yield* [...objects.keys()].filter((key) => key.startsWith(folder) && key > after).sort();
     },
     async delete(key) {
       objects.delete(key);

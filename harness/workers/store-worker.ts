@@ -4,7 +4,7 @@ import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
 
 export default {
   async fetch(request, env) {
-    const { url, variables, method, key, maxBytes, aborted, ifTag } = JSON.parse(
+    const { url, variables, method, key, maxBytes, aborted, ifTag, after, pageSize } = JSON.parse(
       new URL(request.url).searchParams.get("call"),
     );
     const store = url ? signedFetchStore(url, variables) : r2Store(env.MODELS);
@@ -13,7 +13,8 @@ export default {
     try {
       if (method === "put") return reply(await store.put(key, bytes, { ifTag }));
       if (method === "delete") return reply(await store.delete(key));
-      if (method === "list") return reply(null, JSON.stringify(await Array.fromAsync(store.list(key))));
+      if (method === "list")
+        return reply(null, JSON.stringify(await Array.fromAsync(store.list(key, { after, pageSize }))));
       const object = await store.get(key, { maxBytes, signal: aborted ? AbortSignal.abort() : undefined });
       return reply(object?.tag, object?.bytes);
     } catch ({ name, message }) {

@@ -1,7 +1,12 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { type ObjectStore, type StoredObject, StoreError } from "@sentiglot/shared/store/object-store";
+import {
+  type ListOptions,
+  type ObjectStore,
+  type StoredObject,
+  StoreError,
+} from "@sentiglot/shared/store/object-store";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
 import { systemCause } from "@sentiglot/trainer/data/messages";
 import { isUntouched, removeAbandoned, temporaryPath } from "@sentiglot/trainer/data/temporary";
@@ -38,15 +43,17 @@ export function folderStore(folder: string): ObjectStore {
     return { bytes, tag: createHash("sha256").update(bytes).digest("hex") };
   }
 
-  async function* list(under: string): AsyncIterable<string> {
+  async function* list(under: string, { after = "" }: ListOptions = {}): AsyncIterable<string> {
     const entries = (await unlessMissing(readdir(join(root, under), { withFileTypes: true }))) ?? [];
     // What a killed writer left of a feedback record holds its text, which must not outlive `forget`.
     const names = entries.map(({ name }) => name);
     await sweep(join(root, under), names);
-    for (const entry of entries) {
-      if (entry.name.startsWith(".")) continue;
-      if (entry.isDirectory()) yield* list(`${under}${entry.name}/`);
-      else yield under + entry.name;
+    const keys = entries
+      .filter(({ name }) => !name.startsWith("."))
+      .map((entry) => under + entry.name + (entry.isDirectory() ? "/" : ""));
+    for (const key of keys.sort()) {
+      if (key.endsWith("/") && (key > after || after.startsWith(key))) yield* list(key, { after });
+      else if (key > after) yield key;
     }
   }
 

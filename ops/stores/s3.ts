@@ -75,9 +75,10 @@ export async function s3Store(address: S3Address): Promise<ObjectStore> {
       }
     },
 
-    async *list(folder) {
+    async *list(folder, { after, pageSize } = {}) {
+      const query = { Bucket, Prefix: prefix + folder, StartAfter: after && prefix + after };
       try {
-        for await (const page of paginateListObjectsV2({ client }, { Bucket, Prefix: prefix + folder })) {
+        for await (const page of paginateListObjectsV2({ client, pageSize }, query)) {
           // Consoles and some servers stand an empty object in for a folder.
           for (const { Key } of page.Contents ?? []) if (Key && !Key.endsWith("/")) yield Key.slice(prefix.length);
         }

@@ -16,6 +16,13 @@ export interface PutOptions {
   ifTag?: string | null;
 }
 
+export interface ListOptions {
+  /** Only the keys that sort after this one, which need not exist. */
+  after?: string;
+  /** How many keys to ask the store for at once, up to 1,000. A caller that stops early says how many it needs. */
+  pageSize?: number;
+}
+
 /**
  * A bucket, a prefix in one, or a folder. `test/stores.slow.test.ts` holds every implementation to this contract.
  *
@@ -44,8 +51,11 @@ export interface ObjectStore {
    */
   put(key: string, bytes: Uint8Array, options?: PutOptions): Promise<boolean>;
 
-  /** Every key at any depth under a folder, which ends with `/`, in no promised order. */
-  list(folder: string): AsyncIterable<string>;
+  /**
+   * Every key at any depth under a folder, which ends with `/`, in ascending order. Only where a name continues that of
+   * a folder beside it with `-` or `.` may servers differ.
+   */
+  list(folder: string, options?: ListOptions): AsyncIterable<string>;
 
   /** Deleting what is not there succeeds. */
   delete(key: string): Promise<void>;

@@ -11,7 +11,7 @@ const NO_LANGUAGE = new Set(["und", "mul", "zxx"]);
 const SAME_AS: Record<string, string> = { no: "nb", nn: "nb" };
 
 /** One code for all of a language's: `iw` and `heb` are `he`. `undefined` for what names no language, such as `auto`. */
-function canonicalLanguage(tag: string): string | undefined {
+export function canonicalLanguage(tag: string): string | undefined {
   const code = primaryLanguage(tag);
   if (!/^[a-z]{2,3}$/.test(code) || NO_LANGUAGE.has(code)) return undefined;
   const canonical = primaryLanguage(Intl.getCanonicalLocales(code)[0]);

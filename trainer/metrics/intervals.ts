@@ -1,21 +1,8 @@
 // 95% confidence intervals, in closed form, so that they cost nothing and need no seed.
+import { type Estimate, shareEstimate } from "@sentiglot/shared/core/share-estimate";
 import { accuracy, type Confusion, labelScores, mean, sum } from "./metrics.ts";
 
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
-
-const Z = 1.959963984540054;
-
-/** Wilson's score interval, which stays honest for few rows and for a share near 0 or 1. */
-export function shareEstimate(value: number, rows: number): Estimate {
-  const pull = Z ** 2 / rows;
-  const centre = (value + pull / 2) / (1 + pull);
-  const reach = (Z * Math.sqrt((value * (1 - value) + pull / 4) / rows)) / (1 + pull);
-  return { value, low: value === 0 ? 0 : centre - reach, high: value === 1 ? 1 : centre + reach };
-}
+export { type Estimate, shareEstimate };
 
 /** The mean of independent estimates, by Newcombe's square-and-add method (also known as MOVER). */
 export function meanEstimate(estimates: Estimate[]): Estimate {
