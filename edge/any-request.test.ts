@@ -47,6 +47,7 @@ const json = fc
     model: oneOf("sentiment", "toxicity", "__proto__"),
     policy: oneOf("default", "constructor"),
     explain: flag,
+    effort: oneOf("auto", "fast", "full"),
     label: oneOf("positive", "toxic", "length"),
     subject: string,
     comment: mostly(fc.record({ text: string })),

@@ -30,9 +30,10 @@ test("regions share no name, hostname, bucket or counter, and none is public or 
   ]);
   expect(new Set(own).size).toBe(4 * regions.length);
   expect(each.map(({ vars }) => vars.SENTIGLOT_REGION)).toEqual(regions);
-  for (const { vars, define, observability } of [top, ...each]) {
+  for (const { vars, define, limits, observability } of [top, ...each]) {
     expect(vars).not.toHaveProperty("SENTIGLOT_PUBLIC");
     expect(define).toEqual(top.define);
+    expect(limits.cpu_ms).toBeGreaterThan(30_000);
     expect(observability.logs.invocation_logs).toBe(false);
   }
 });

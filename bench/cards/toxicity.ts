@@ -1,5 +1,5 @@
 import type { Action } from "@sentiglot/edge/http/actions";
-import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
+import { POLICY_WITHOUT_HARMS } from "@sentiglot/edge/policy/default-policy";
 import { reasonsFor, verdictFrom } from "@sentiglot/edge/policy/reasons";
 import { type Classifier, evaluate } from "@sentiglot/library/index";
 import type { TextInput } from "@sentiglot/shared/classifier/classifier";
@@ -40,10 +40,10 @@ function share(rows: Judged[], among: Test, test: Test): string {
   return chosen.length ? percent(chosen.filter(test).length / chosen.length) : "";
 }
 
-/** What the default policy does with a text. */
+/** What the default policy's rule on `toxicity` does with a text. */
 export function actionOn(model: Classifier, input: TextInput): Action {
   const judged = { input, answer: model.classify(input), spans: () => [] };
-  return verdictFrom(reasonsFor(DEFAULT_POLICY, DEFAULT_POLICY.rules, judged)).action;
+  return verdictFrom(POLICY_WITHOUT_HARMS, reasonsFor(POLICY_WITHOUT_HARMS, POLICY_WITHOUT_HARMS.rules, judged)).action;
 }
 
 function judge(model: Classifier, rows: SetRow[]): Judged[] {

@@ -10,7 +10,8 @@ import { createThreads } from "./server-threads.ts";
 const store = memoryStore();
 await store.release("sentiment", await tinyModel());
 await store.release("toxicity", await tinyModel({ labels: ["ok", "toxic"], seed: 2 }));
-await store.release("harms", await tinyModel({ objective: "independent", thresholds: [0, 0] }));
+const labels = ["threat", "identity_attack", "self_harm"];
+await store.release("harms", await tinyModel({ labels, objective: "independent", thresholds: [0, 0, 0] }));
 
 const options = { store, limits: { requestTokens: 30_000 } };
 const offload = createThreads(options);

@@ -67,12 +67,13 @@ const WARM_UP = ["It works well. Really!", "很好用。真的 🙂"];
 
 /**
  * A first run compiles the hot code, and shows up a model that loads but cannot answer, before any caller meets it.
- * A caller who is `waiting` gains nothing from patterns that its own text may not need.
+ * A caller who is `waiting` gains nothing from patterns, or a deep reader, that its own text may not need.
  */
 export function openWarm(file: CheckedFile, waiting: boolean): Classifier {
   const classifier = openChecked(file);
   try {
-    for (const text of WARM_UP.slice(0, waiting ? 1 : 2)) classifier.classify({ text }, { explain: true });
+    classifier.classify(WARM_UP[0], { explain: true, effort: "fast" });
+    if (!waiting) classifier.classify(WARM_UP[1], { explain: true, effort: "full" });
     return classifier;
   } catch (error) {
     classifier.dispose();

@@ -27,7 +27,7 @@ export interface ClientOptions {
   url: string | URL;
   /** In a browser, only ever a publishable key. */
   key?: string;
-  /** For each attempt. The default is 10,000. */
+  /** For each attempt. The default is 10,000, and 2 more for each character sent, up to 60,000. */
   timeoutMs?: number;
   /** Attempts after the first. The default is 2. */
   retries?: number;
@@ -82,8 +82,8 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
  * ```
  */
 export function createClient(options: ClientOptions): Client {
-  const { key, timeoutMs = 10_000, retries = 2, fetch = (url, init) => globalThis.fetch(url, init) } = options;
-  checkWhole("timeoutMs", timeoutMs, 1, MAX_TIMEOUT_MS);
+  const { key, timeoutMs, retries = 2, fetch = (url, init) => globalThis.fetch(url, init) } = options;
+  if (timeoutMs !== undefined) checkWhole("timeoutMs", timeoutMs, 1, MAX_TIMEOUT_MS);
   checkWhole("retries", retries, 0, 10);
   // The message of `Headers` would quote the key.
   if (key && /[^ -~]/.test(key.trim())) throw new TypeError("key must be printable ASCII");
@@ -100,7 +100,8 @@ export function createClient(options: ClientOptions): Client {
     // A header holds only Latin-1, and a user's id may not be.
     if (canaryKey) headers.set("X-Canary-Key", canaryKey.replace(/[^ -~]+/g, encodeURIComponent));
     const init = { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) };
-    return withRetries(() => send({ fetch, url: base + path, init, field, timeoutMs, signal }), retries, signal);
+    const attempt = { fetch, url: base + path, init, field, timeoutMs: timeoutMs ?? timeoutFor(init.body), signal };
+    return withRetries(() => send(attempt), retries, signal);
   }
 
   return {
@@ -113,6 +114,11 @@ export function createClient(options: ClientOptions): Client {
       call<FeedbackReply>("/v1/feedback", "id", { ...request, id: request.id ?? crypto.randomUUID() }, options),
     models: (options) => call<ModelsReply>("/v1/models", "models", undefined, options),
   };
+}
+
+/** The deep reader takes about a millisecond a piece, and a character may be one. */
+function timeoutFor(body = ""): number {
+  return Math.min(60_000, 10_000 + 2 * body.length);
 }
 
 function checkWhole(name: string, value: number, least: number, most: number): void {

@@ -51,7 +51,7 @@ export interface AppOptions {
   /** Tells visitors apart for their rate limit. Without it they share one count. */
   clientAddress?: (c: Context) => string | undefined;
   metrics?: Metrics;
-  /** @internal How `serve` scores large requests on other threads. */
+  /** @internal How `serve` scores large and deep requests on other threads. */
   offload?: Offload;
   /** The default writes a line of JSON to the console. */
   log?: Log;

@@ -22,6 +22,8 @@ export const ERROR_STATUS = {
   text_too_long: 413,
   too_many_items: 413,
   too_many_tokens: 413,
+  too_many_pieces: 413,
+  not_reached: 413,
   rate_limited: 429,
   internal_error: 500,
   no_feedback_store: 501,

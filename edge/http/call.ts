@@ -8,7 +8,7 @@ export interface Call {
   c: Context;
   /** JSON that is not yet validated, if the route takes a body; or the bytes, if it has a `requestType`. */
   body: unknown;
-  /** The cache's `use`, on this caller's side of any canary. */
+  /** The cache's `use`, on this caller's side of any canary. A model that is lent is good until the caller next waits. */
   use<Result>(name: string, work: (model: NamedModel) => Result): Result | Promise<Result>;
   /** Counts one text's labels in the metrics. */
   count(model: ModelInfo, labelled: Labelled, action?: Action): void;

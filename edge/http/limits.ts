@@ -1,5 +1,8 @@
-import { MAX_MODEL_BYTES, MAX_WHOLE_BYTES } from "@sentiglot/shared/artifact/parts";
+import { MAX_MODEL_BYTES } from "@sentiglot/shared/artifact/parts";
 import * as z from "zod";
+
+/** The three bundled models, and a user's with a convolution body of its own, beside its replacement. */
+const CACHE_BYTES = 72 * 2 ** 20;
 
 const limit = z.int().positive();
 
@@ -9,19 +12,21 @@ export const limitsSchema = z
     textCharacters: limit.default(50_000),
     /** Tokens in all of a request's texts, counted after normalising. */
     requestTokens: limit.default(200_000),
+    /** The deep reader's pieces in a request. A text is charged once, however many models read it. */
+    deepPieces: limit.default(12_288),
     batchItems: limit.default(256),
     bodyBytes: limit.default(2 ** 20),
     /** The size of a model's head, and of each of its parts. */
     modelBytes: limit.default(MAX_MODEL_BYTES),
     /** The sizes of all the models that are loaded or being loaded. A body that several share counts once. */
-    cacheBytes: limit.default(MAX_WHOLE_BYTES),
+    cacheBytes: limit.default(CACHE_BYTES),
   })
   .refine(({ modelBytes, cacheBytes }) => cacheBytes >= 2 * modelBytes, {
     path: ["cacheBytes"],
     error: "must be at least twice modelBytes, to hold a model and its replacement",
   });
 /**
- * How large a request and the models may be. A request over a limit is refused, and never cut.
+ * How large a request and the models may be. No text is ever cut to fit a limit.
  *
  * @example
  * ```ts

@@ -1,5 +1,6 @@
-// Scoring is synchronous, so a large request holds its thread. Where a runtime has more threads, only the route's
+// Scoring is synchronous, so a large or deep request holds its thread. Where a runtime has more threads, only the route's
 // handler moves to one. Keys, rate limits, logs, metrics and the choice of a model's version stay with the app.
+import type { Classifier } from "@sentiglot/shared/classifier/classifier";
 import type { ApiError } from "./api-error.ts";
 import type { Call } from "./call.ts";
 import type { Answer } from "./metrics.ts";
@@ -16,8 +17,44 @@ export type TaskResult =
   { text: string; answers: Answer[] } | { error: Pick<ApiError, "code" | "message" | "headers"> };
 
 export interface Offload {
-  /** The smallest body that is worth a thread. */
+  /** The smallest body that is worth a thread by its size. Any request that needs a deep reader gets one too. */
   minBytes: number;
   /** The models that `use` lends have their `file`. */
   run(task: Task, use: Call["use"]): Promise<TaskResult>;
+}
+
+/** Thrown often, so made once. */
+const NEEDS_THREAD = new Error("the deep reader must not run on this thread");
+
+/**
+ * Runs `handle` on models that stop it before a deep reader would run, and then gives nothing. A body's size cannot tell:
+ * a sentence may take microseconds or tens of milliseconds. So a handler must score before it does anything that lasts.
+ */
+export async function tryWithoutDeepReader(
+  use: Call["use"],
+  handle: (use: Call["use"]) => unknown,
+): Promise<{ reply: unknown } | undefined> {
+  let stopped = false;
+
+  function guarded(classifier: Classifier): Classifier {
+    const score: Classifier["score"] = (reading, options) => {
+      stopped ||= classifier.deepNeed(reading, options?.effort).pieces > 0;
+      if (stopped) throw NEEDS_THREAD;
+      return classifier.score(reading, options);
+    };
+    const classify: Classifier["classify"] = (input, options) =>
+      score(classifier.read(typeof input === "string" ? { text: input } : input), options);
+    return { ...classifier, score, classify };
+  }
+
+  try {
+    const reply = await handle((name, work) =>
+      use(name, (model) => work({ ...model, classifier: guarded(model.classifier) })),
+    );
+    // A handler may have caught the error.
+    return stopped ? undefined : { reply };
+  } catch (error) {
+    if (stopped) return undefined;
+    throw error;
+  }
 }

@@ -1,5 +1,11 @@
 // From a request's bytes to values that a model may be given. Whatever is wrong with them is an `ApiError` with a 4xx.
-import { type Classifier, countTokens, type TextInput } from "@sentiglot/shared/classifier/classifier";
+import {
+  type Classifier,
+  type ClassifyOptions,
+  countTokens,
+  type TextInput,
+} from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { plainWords } from "@sentiglot/shared/core/errors";
 import type { Reading } from "@sentiglot/shared/families/network/network";
 import type * as z from "zod";
@@ -34,6 +40,10 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
   throw new ApiError("invalid_request", path.length ? `${path.join(".")}: ${message}` : message);
+}
+
+export function optionsOf({ explain, effort }: { explain?: boolean | null; effort?: Effort | null }): ClassifyOptions {
+  return { explain: explain ?? undefined, effort: effort ?? undefined };
 }
 
 export function checkText(field: string, text: string, { textCharacters }: Limits): void {

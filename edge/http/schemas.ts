@@ -1,5 +1,6 @@
 // The bodies of the HTTP API. Unknown fields are ignored, and `null` stands for a field that was left out.
 import { classificationSchema } from "@sentiglot/shared/classifier/classifier";
+import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { modelInfoSchema } from "@sentiglot/shared/classifier/named-model";
 import { OBJECTIVE_NAMES } from "@sentiglot/shared/objectives/objective";
 import * as z from "zod";
@@ -10,6 +11,10 @@ const text = z.string().describe("Any text but an empty one.");
 const lang = z.string().max(64).nullish().describe("A language tag such as `zh` or `pt-BR`. Only a hint.");
 const model = z.string().max(255).nullish().describe("A model's name. The default is `sentiment`.");
 const explain = z.boolean().nullish().describe("Whether to give the weight of each sentence and token.");
+const effort = z
+  .enum(EFFORTS)
+  .nullish()
+  .describe("When the deep reader runs: never, unless the fast reader is sure, or always. The default is `auto`.");
 
 /** A number is a safe integer, since a larger one would come back rounded. */
 export const itemIdSchema = z.union([z.string(), z.int()], { error: "expected a string, or an integer under 2^53" });
@@ -19,6 +24,7 @@ export const classifyRequestSchema = z.object({
   lang,
   model,
   explain,
+  effort,
   translation: z.string().nullish().describe("The text in the model's other language, for a model with a joint head."),
 });
 /**
@@ -45,7 +51,7 @@ export type ClassifyReply = z.infer<typeof classifyReplySchema>;
 
 export const batchItemSchema = z.object({ id: itemIdSchema.nullish(), text, lang });
 
-export const batchRequestSchema = z.object({ items: z.array(batchItemSchema), model, explain });
+export const batchRequestSchema = z.object({ items: z.array(batchItemSchema), model, explain, effort });
 /**
  * The body of `POST /v1/classify/batch`. An item's `id` comes back with its result.
  *
@@ -73,8 +79,9 @@ export const batchReplySchema = z.object({
 export type BatchReply = z.infer<typeof batchReplySchema>;
 
 const policy = z.string().max(255).nullish().describe("A policy's name. The default is `default`.");
+const policyEffort = effort.describe("When the deep reader runs. The default is the policy's, or else `auto`.");
 
-export const moderateRequestSchema = z.object({ text, lang, policy, explain });
+export const moderateRequestSchema = z.object({ text, lang, policy, explain, effort: policyEffort });
 /**
  * The body of `POST /v1/moderate`.
  *
@@ -96,8 +103,17 @@ const reasonSchema = z.discriminatedUnion("kind", [
     spans: z
       .array(z.object({ start: z.int(), end: z.int(), weight: z.number() }))
       .describe("The words that counted most, in UTF-16 offsets and in the order of the text."),
+    softenedBy: z
+      .object({ model: z.string(), label: z.string() })
+      .optional()
+      .describe("The rule that made a review of this block."),
   }),
-  z.object({ kind: z.literal("uncertain"), action: actionSchema, model: z.string() }),
+  z.object({
+    kind: z.literal("uncertain"),
+    action: actionSchema,
+    model: z.string(),
+    tooLong: z.boolean().optional().describe("The text has more pieces than the deep reader may read in a request."),
+  }),
 ]);
 export type Reason = z.infer<typeof reasonSchema>;
 
@@ -117,7 +133,12 @@ export const moderateReplySchema = z.object({
  */
 export type ModerateReply = z.infer<typeof moderateReplySchema>;
 
-export const moderateBatchRequestSchema = z.object({ items: z.array(batchItemSchema), policy, explain });
+export const moderateBatchRequestSchema = z.object({
+  items: z.array(batchItemSchema),
+  policy,
+  explain,
+  effort: policyEffort,
+});
 /**
  * The body of `POST /v1/moderate/batch`.
  *
@@ -132,7 +153,8 @@ export const moderateBatchReplySchema = z.object({
   results: z.array(z.union([moderateReplySchema.extend({ id }), errorReplySchema.extend({ id })])),
 });
 /**
- * Each item's verdict or error, in order. An item with an error has not been checked.
+ * Each item's verdict or error, in order. An item with an error has not been checked. Send it again if the code is
+ * `not_reached`.
  *
  * @example
  * ```ts

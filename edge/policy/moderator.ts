@@ -1,35 +1,35 @@
 // Runs a policy's models on texts. If any model fails, so does the request: a verdict is never given on a part.
 import type { TextInput } from "@sentiglot/shared/classifier/classifier";
-import { modelInfo } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
-import type { Limits } from "../http/limits.ts";
-import { readTexts } from "../http/request.ts";
-import type { ClassifyReply, ModerateReply, Reason } from "../http/schemas.ts";
-import { DEFAULT_POLICY } from "./default-policy.ts";
-import { byModel, policyNeeds, useNeeded } from "./needs.ts";
+import type { Log } from "../http/log.ts";
+import type { ModerateReply } from "../http/schemas.ts";
+import { DEFAULT_POLICY, HARMS, POLICY_WITHOUT_HARMS } from "./default-policy.ts";
+import { createJudge, type JudgeSettings, type ModerateOptions } from "./judge.ts";
+import { byModel, policyNeeds, useAllNeeded } from "./needs.ts";
 import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
-import { reasonsFor, verdictFrom } from "./reasons.ts";
-import { spanFinder } from "./spans.ts";
 
-export type Moderator = (call: Call, inputs: TextInput[], explain: boolean) => Promise<ModerateReply[]>;
+/** Each text's verdict, or the error `not_reached` if the texts before it spent the budget of deep pieces. */
+export type Moderator = (
+  call: Call,
+  inputs: TextInput[],
+  options?: ModerateOptions,
+) => Promise<(ModerateReply | ApiError)[]>;
 
-interface ModeratorSettings {
+interface ModeratorSettings extends JudgeSettings {
   policy: CheckedPolicyFile;
-  limits: Limits;
-  region?: string;
-}
-
-/** What one model made of one text. */
-interface Opinion {
-  result: ClassifyReply;
-  reasons: Reason[];
+  refreshSeconds: number;
+  log: Log;
 }
 
 /** Gives the moderator of a policy's name. */
-export function createModerators(services: ModeratorSettings): (name: string | null | undefined) => Moderator {
-  const policies = Object.entries(services.policy.policies ?? { default: DEFAULT_POLICY });
-  const moderators = new Map(policies.map(([name, policy]) => [name, moderatorOf(name, policy, services)]));
+export function createModerators(settings: ModeratorSettings): (name: string | null | undefined) => Moderator {
+  const { policies } = settings.policy;
+  const moderators = new Map(
+    policies
+      ? Object.entries(policies).map(([name, policy]) => [name, moderatorOf(name, policy, settings)])
+      : [["default", defaultModerator(settings)]],
+  );
   return (name) => {
     const moderator = moderators.get(name ?? "default");
     if (moderator) return moderator;
@@ -37,34 +37,51 @@ export function createModerators(services: ModeratorSettings): (name: string | n
   };
 }
 
-function moderatorOf(name: string, policy: Policy, { limits, region }: ModeratorSettings): Moderator {
+function moderatorOf(name: string, policy: Policy, settings: JudgeSettings): Moderator {
   const needs = byModel(policyNeeds(name, policy));
-  const rules = byModel(policy.rules);
+  const judge = createJudge(policy, settings);
+  return async (call, inputs, options = {}) => {
+    const verdicts = await useAllNeeded(call, needs, (models) => judge(models, inputs, options));
+    for (const verdict of verdicts) {
+      if (verdict instanceof ApiError) continue;
+      for (const result of Object.values(verdict.results)) call.count(result.model, result, verdict.action);
+    }
+    return verdicts;
+  };
+}
 
-  function ask(call: Call, index: number, inputs: TextInput[], explain: boolean): Promise<Opinion[]> {
-    return useNeeded(call, needs[index], (model) =>
-      readTexts(model.classifier, inputs, limits).map((reading, at) => {
-        const input = inputs[at];
-        const answer = model.classifier.score(reading, { explain });
-        const spans = spanFinder(model.classifier, reading, input.text, answer);
-        const reasons = reasonsFor(policy, rules[index], { input, answer, region, spans });
-        return { result: { ...answer, model: modelInfo(model) }, reasons };
-      }),
-    );
+/**
+ * An app may have a `toxicity` of its own and no bundled models. It goes without `harms` for as long as there is no such
+ * model. One that exists and cannot be loaded fails the request, like any other.
+ */
+function defaultModerator(settings: ModeratorSettings): Moderator {
+  const withHarms = moderatorOf("default", DEFAULT_POLICY, settings);
+  const withoutHarms = moderatorOf("default", POLICY_WITHOUT_HARMS, settings);
+  /** Set while the model is missing, so that requests do not wait for the store to say so again. */
+  let nextLook: number | undefined;
+
+  async function lookForHarms(call: Call): Promise<void> {
+    const later = Date.now() + 1000 * settings.refreshSeconds;
+    nextLook &&= later;
+    try {
+      await call.use(HARMS, () => undefined);
+      nextLook = undefined;
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (nextLook !== undefined) return;
+      if (error.code !== "model_not_found") throw error;
+      nextLook = later;
+      settings.log({
+        level: "info",
+        event: "model_missing",
+        model: HARMS,
+        cause: "the default policy goes without it",
+      });
+    }
   }
 
-  return async (call, inputs, explain) => {
-    const opinionsByModel: Opinion[][] = [];
-    for (const index of rules.keys()) opinionsByModel.push(await ask(call, index, inputs, explain));
-    return inputs.map((_, at) => {
-      const opinions = opinionsByModel.map((all) => all[at]);
-      const { action, reasons } = verdictFrom(opinions.flatMap((opinion) => opinion.reasons));
-      for (const { result } of opinions) call.count(result.model, result, action);
-      return {
-        action,
-        reasons,
-        results: Object.fromEntries(opinions.map(({ result }) => [result.model.name, result])),
-      };
-    });
+  return async (call, inputs, options) => {
+    if (Date.now() >= (nextLook ?? 0)) await lookForHarms(call);
+    return (nextLook === undefined ? withHarms : withoutHarms)(call, inputs, options);
   };
 }

@@ -49,11 +49,31 @@ export function unmet({ key, model, labels, exclusive }: Need, manifest: Manifes
 }
 
 /** `call.use`, for needs of one model. A missing model or label is the server's fault, and never a score of 0. */
-export async function useNeeded<Result>(
+export function useNeeded<Result>(call: Call, needs: Need[], work: (model: NamedModel) => Result): Promise<Result> {
+  return useAllNeeded(call, [needs], ([model]) => work(model));
+}
+
+/** One to load the models, one to use them, and one in case another request's load has dropped one meanwhile. */
+const ROUNDS = 3;
+
+/** The same for several models at once, with a list of needs for each. */
+export async function useAllNeeded<Result>(
   call: Call,
-  needs: Need[],
-  work: (model: NamedModel) => Result,
+  needs: Need[][],
+  work: (models: NamedModel[]) => Result,
 ): Promise<Result> {
+  for (let round = 0; round < ROUNDS; round++) {
+    const models: NamedModel[] = [];
+    const loans = needs.map((own) => borrow(call, own, (model) => models.push(model)));
+    // Any wait may dispose a model that was lent before it.
+    if (models.length === needs.length) return work(models);
+    await Promise.all(loans);
+  }
+  const names = needs.map(([{ model }]) => model).join(", ");
+  throw new ApiError("model_unavailable", `models ${names} are not held at once; see limits.cacheBytes`);
+}
+
+async function borrow(call: Call, needs: Need[], take: (model: NamedModel) => void): Promise<void> {
   function check(manifest: Manifest | undefined): void {
     for (const need of needs) {
       const cause = unmet(need, manifest);
@@ -61,9 +81,9 @@ export async function useNeeded<Result>(
     }
   }
   try {
-    return await call.use(needs[0].model, (model) => {
+    await call.use(needs[0].model, (model) => {
       check(model.classifier.manifest);
-      return work(model);
+      take(model);
     });
   } catch (error) {
     if (error instanceof ApiError && error.code === "model_not_found") check(undefined);

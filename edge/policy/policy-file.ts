@@ -1,5 +1,6 @@
 // The policy file: which scores lead to which action, and which models stand behind the drop-in routes.
 // Every object is strict, since a misspelt key would otherwise switch a threshold off in silence.
+import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import * as z from "zod";
 import { actionSchema } from "../http/actions.ts";
@@ -7,6 +8,9 @@ import { thresholdsFor } from "./thresholds.ts";
 
 const model = z.string().refine(isModelName, "expected a model's name");
 const label = z.string().min(1);
+
+const scoreSchema = z.strictObject({ model, label });
+export type Score = z.infer<typeof scoreSchema>;
 
 const threshold = z.number().min(0).max(1).nullish();
 const thresholdsSchema = z.strictObject({ review: threshold, block: threshold });
@@ -24,6 +28,8 @@ const ruleSchema = thresholdsSchema.extend({
   languages,
   regions: z.record(z.string(), thresholdsSchema.extend({ languages })).optional(),
   uncertain: actionSchema.optional(),
+  /** Once this rule acts, the blocks of the rules on these scores become reviews. */
+  softens: z.array(scoreSchema).optional(),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
@@ -43,8 +49,25 @@ function checkThresholds(rule: Rule, context: z.RefinementCtx): void {
   if (!acts) context.addIssue({ code: "custom", message: "set review or block, or both" });
 }
 
+function checkSoftening(rules: Rule[], context: z.RefinementCtx): void {
+  const isOn = (rule: Rule, { model, label }: Score): boolean => rule.model === model && rule.label === label;
+  for (const [index, rule] of rules.entries()) {
+    for (const [at, score] of (rule.softens ?? []).entries()) {
+      const path = [index, "softens", at];
+      // A reason names a score and not a rule, so it could not be told which of two rules had acted.
+      if (rules.some((other) => other !== rule && isOn(other, rule))) {
+        context.addIssue({ code: "custom", path, message: "a rule that softens must be the only one on its score" });
+      } else if (isOn(rule, score) || !rules.some((other) => isOn(other, score))) {
+        context.addIssue({ code: "custom", path, message: `no other rule is on ${score.model}'s ${score.label}` });
+      }
+    }
+  }
+}
+
 const policySchema = z.strictObject({
-  rules: z.array(ruleSchema.superRefine(checkThresholds)).min(1),
+  rules: z.array(ruleSchema.superRefine(checkThresholds)).min(1).superRefine(checkSoftening),
+  /** For a request that names none. The default is `auto`. */
+  effort: z.enum(EFFORTS).optional(),
   /** The mildest action for a text that a rule's model is uncertain of. */
   uncertain: actionSchema.default("review"),
   /** Takes the place of `uncertain` for a text with no letters in it, such as `123` or an emoji. */

@@ -1,16 +1,20 @@
-import { describe, expect, test } from "vitest";
-import { givenModel, refusal, scriptedModel, testApp } from "../../harness/servers/app.ts";
+import { describe, expect, test, vi } from "vitest";
+import { tinyModel } from "../../harness/models/models.ts";
+import { givenModel, refusal, scriptedLabels, scriptedModel, testApp } from "../../harness/servers/app.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { DEFAULT_POLICY } from "./default-policy.ts";
 import { heaviestSpans } from "./spans.ts";
 
 const toxicity = await scriptedModel("toxicity", ["ok", "toxic"]);
 const sentiment = await scriptedModel("sentiment", ["positive", "negative"]);
-const models = [toxicity, sentiment];
+const HARMS = ["threat", "identity_attack", "self_harm", "profanity"];
+const harms = await scriptedLabels("harms", HARMS);
+const models = [toxicity, sentiment, harms];
 const ONE = "/v1/moderate";
 const BATCH = "/v1/moderate/batch";
 
-const RULE = { model: "toxicity", label: "toxic", review: 0.5, block: 0.9 };
+const TOXIC = { model: "toxicity", label: "toxic" };
+const RULE = { ...TOXIC, review: 0.5, block: 0.9 };
 const withPolicy = (policy, options = {}) => testApp({ models, policy: { policies: { default: policy } }, ...options });
 const actionOf = async ({ post }, text, lang = undefined) => (await post(ONE, { text, lang })).body.action;
 
@@ -20,6 +24,60 @@ describe("the default policy", () => {
     const texts = ["n1", `t${review - 0.001}`, `t${review}`, `t${block - 0.001}`, `t${block}`];
     const actions = await Promise.all(texts.map((text) => actionOf(testApp({ models }), text)));
     expect(actions).toEqual(["allow", "allow", "review", "review", "block"]);
+  });
+
+  test.each([
+    ["threat0.4 identity_attack0.4 self_harm0.4 profanity1", "allow"],
+    ["threat0.6", "review"],
+    ["threat1", "block"],
+    ["identity_attack0.6", "review"],
+    ["identity_attack1", "block"],
+    ["self_harm1", "review"],
+    ["self_harm0.6 t1", "review"],
+    ["self_harm0.4 t1", "block"],
+    ["self_harm1 t1 threat1", "block"],
+    ["self_harm1 t1 identity_attack1", "block"],
+  ])("gives the scores %s %s", async (text, action) => {
+    expect(await actionOf(testApp({ models }), text)).toBe(action);
+  });
+
+  test("says which rule softened a block", async () => {
+    const { reasons } = (await testApp({ models }).post(ONE, { text: "t1 self_harm1" })).body;
+    expect(reasons).toMatchObject([
+      { action: "review", label: "toxic", softenedBy: { model: "harms", label: "self_harm" } },
+      { action: "review", label: "self_harm" },
+    ]);
+  });
+
+  test("allows a language that only the operator's own toxicity knows", async () => {
+    const score = (reading) => ({ ...harms.classifier.score(reading), uncertain: true });
+    const app = testApp({ models: [toxicity, { ...harms, classifier: { ...harms.classifier, score } }] });
+    expect(await actionOf(app, "வணக்கம்", "ta")).toBe("allow");
+  });
+
+  test("goes without harms where there is none, through an outage too, and takes it up once it is released", async () => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    const store = memoryStore();
+    const { post, log } = testApp({ models: [toxicity], store });
+    async function modelsAfter(seconds) {
+      vi.advanceTimersByTime(1000 * seconds);
+      return Object.keys((await post(ONE, { text: "good" })).body.results);
+    }
+    expect([await modelsAfter(0), await modelsAfter(10)]).toEqual([["toxicity"], ["toxicity"]]);
+    expect(store.reads).toHaveLength(1);
+    store.beforeGet = () => Promise.reject(new Error("down"));
+    expect(await modelsAfter(30)).toEqual(["toxicity"]);
+    store.beforeGet = undefined;
+    await store.release("harms", await tinyModel({ labels: HARMS, objective: "independent" }));
+    expect(await modelsAfter(30)).toEqual(["toxicity", "harms"]);
+    expect(log.filter(({ event }) => event === "model_missing")).toHaveLength(1);
+  });
+
+  test("does not go without a harms that cannot be loaded", async () => {
+    const store = memoryStore();
+    await store.release("harms", new Uint8Array(16));
+    const { post } = testApp({ models: [toxicity], store });
+    expect(await post(ONE, { text: "good" })).toMatchObject(refusal(503, "model_unavailable"));
   });
 
   test.each([
@@ -122,6 +180,9 @@ test.each([
   [{ rules: [{ ...RULE, languages: { de: { block: 0.4 } } }] }, "rules.0.languages.de.review: review (0.5) is above"],
   [{ rules: [{ ...RULE, languages: { German: {} } }] }, "rules.0.languages.German: expected a language tag"],
   [{ rules: [{ model: "toxicity", label: "toxic" }] }, "rules.0: set review or block"],
+  [{ rules: [RULE], effort: "most" }, "default.effort"],
+  [{ rules: [{ ...RULE, softens: [TOXIC] }] }, "rules.0.softens.0: no other rule is on toxicity's toxic"],
+  [{ rules: [RULE, { ...RULE, softens: [TOXIC] }] }, "rules.1.softens.0: a rule that softens must be the only one"],
   [{ rules: [] }, "default.rules"],
   [{ rules: [RULE], uncertain: "flag" }, "default.uncertain"],
 ])("the policy %j stops the start", (policy, message) => {
@@ -145,6 +206,23 @@ describe("a model that fails never means allow", () => {
       if (code === "bad_configuration") expect(reply.body.error.message).toContain("policies.default.rules.1");
     }
   });
+});
+
+test("a policy file that does not name harms never runs it", async () => {
+  const { body } = await withPolicy({ rules: [RULE] }).post(ONE, { text: "t1 self_harm1" });
+  expect([body.action, Object.keys(body.results)]).toEqual(["block", ["toxicity"]]);
+});
+
+test("a policy's models are loaded together, or the request fails if they cannot be", async () => {
+  const store = memoryStore();
+  const files = await Promise.all([1, 2, 3].map((seed) => tinyModel({ seed })));
+  for (const [i, file] of files.entries()) await store.release(`m${i}`, file);
+  const rules = files.map((_, i) => ({ model: `m${i}`, label: "negative", review: 1 }));
+  const modelBytes = files[0].length;
+  const ask = (room) =>
+    withPolicy({ rules }, { store, limits: { modelBytes, cacheBytes: room * modelBytes } }).post(ONE, { text: "good" });
+  expect(Object.keys((await ask(3)).body.results)).toEqual(["m0", "m1", "m2"]);
+  expect(await ask(2)).toMatchObject(refusal(503, "model_unavailable"));
 });
 
 test("escaped markup is read as text", async () => {

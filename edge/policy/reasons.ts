@@ -3,7 +3,7 @@ import type { Classification, TextInput } from "@sentiglot/shared/classifier/cla
 import { hasWords } from "@sentiglot/shared/text/unreadable";
 import { ACTIONS, type Action } from "../http/actions.ts";
 import type { Reason } from "../http/schemas.ts";
-import type { Policy, Rule } from "./policy-file.ts";
+import type { Policy, Rule, Score } from "./policy-file.ts";
 import type { Span } from "./spans.ts";
 import { thresholdsFor } from "./thresholds.ts";
 
@@ -11,12 +11,14 @@ export interface Case {
   input: TextInput;
   answer: Classification;
   region?: string;
+  /** The deep reader should have read the text, and the budget has too few pieces for it. */
+  tooLong?: boolean;
   /** Called only once a threshold is reached, since it runs the model again. */
   spans(label: string): Span[];
 }
 
 /** `rules` are those of the policy's that name the model which gave the answer. */
-export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, region, spans }: Case): Reason[] {
+export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, region, tooLong, spans }: Case): Reason[] {
   const reasons: Reason[] = [];
   for (const rule of rules) {
     const { model, label } = rule;
@@ -29,17 +31,35 @@ export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, regio
       break;
     }
   }
-  if (answer.uncertain) {
-    const wordless = hasWords(input.text) ? undefined : policy.wordless;
-    const action = wordless ?? strictest(rules.map((rule) => rule.uncertain ?? policy.uncertain));
-    if (action !== "allow") reasons.push({ kind: "uncertain", action, model: rules[0].model });
+  if (!answer.uncertain) return reasons;
+  const { model } = rules[0];
+  const ifUncertain = rules.map((rule) => rule.uncertain ?? policy.uncertain);
+  // Padding must not be a way past the deep reader, whatever a policy says of languages that it cannot read.
+  if (tooLong) reasons.push({ kind: "uncertain", action: strictest(["review", ...ifUncertain]), model, tooLong });
+  else {
+    const action = (hasWords(input.text) ? undefined : policy.wordless) ?? strictest(ifUncertain);
+    if (action !== "allow") reasons.push({ kind: "uncertain", action, model });
   }
   return reasons;
 }
 
-export function verdictFrom(reasons: Reason[]): { action: Action; reasons: Reason[] } {
-  const sorted = reasons.toSorted((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
+/** `reasons` are those of all the policy's models. */
+export function verdictFrom(policy: Policy, reasons: Reason[]): { action: Action; reasons: Reason[] } {
+  const softening = policy.rules.filter((rule) => rule.softens && reasons.some((reason) => isOf(reason, rule)));
+  const sorted = reasons
+    .map((reason) => softened(reason, softening))
+    .sort((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
   return { action: sorted[0]?.action ?? "allow", reasons: sorted };
+}
+
+function isOf(reason: Reason, { model, label }: Score): boolean {
+  return reason.kind === "score" && reason.model === model && reason.label === label;
+}
+
+function softened(reason: Reason, softening: Rule[]): Reason {
+  if (reason.kind === "uncertain" || reason.action !== "block") return reason;
+  const rule = softening.find(({ softens }) => softens?.some((score) => isOf(reason, score)));
+  return rule ? { ...reason, action: "review", softenedBy: { model: rule.model, label: rule.label } } : reason;
 }
 
 function strictest(actions: Action[]): Action {

@@ -1,4 +1,4 @@
-import type { Classification, Classifier } from "@sentiglot/shared/classifier/classifier";
+import type { Classification, Classifier, ScoreOptions } from "@sentiglot/shared/classifier/classifier";
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
 import type { Reading } from "@sentiglot/shared/families/network/network";
 
@@ -8,17 +8,23 @@ const MOST_TOKENS = 8;
 /** Of the heaviest token's weight. */
 const LEAST_SHARE = 0.25;
 
-/** Gives a label's spans. Independent labels may each rest on other words, while exclusive ones share an explanation. */
+/**
+ * Gives a label's spans. Independent labels may each rest on other words, while exclusive ones share an explanation.
+ * `options` are those that gave the `answer`.
+ */
 export function spanFinder(
   classifier: Classifier,
   reading: Reading,
   text: string,
   answer: Classification,
+  options: ScoreOptions,
 ): (label: string) => Span[] {
   const found = new Map<string | undefined, Span[]>();
   function find(label: string | undefined): Span[] {
     const { explanation } =
-      label === undefined && answer.explanation ? answer : classifier.score(reading, { explain: true, label });
+      label === undefined && answer.explanation
+        ? answer
+        : classifier.score(reading, { ...options, explain: true, label });
     return explanation ? heaviestSpans(text, explanation) : [];
   }
   return (asked) => {

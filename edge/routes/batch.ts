@@ -9,7 +9,7 @@ import { batchItemSchema, itemIdSchema } from "../http/schemas.ts";
 /** Stands for a batch's list while the rest of its body is checked. */
 export const uncheckedItems = z.custom<unknown[]>(Array.isArray, "expected an array");
 
-type AnswerAll<Result> = (inputs: TextInput[]) => Result[] | Promise<Result[]>;
+type AnswerAll<Result> = (inputs: TextInput[]) => (Result | ApiError)[] | Promise<(Result | ApiError)[]>;
 
 /** Each item's result or error, in order. `answer` is called once, with all the items that `parse` accepts. */
 export async function answerEach<Result>(

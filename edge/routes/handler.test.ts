@@ -5,9 +5,11 @@ import { tinyModel } from "../../harness/models/models.ts";
 import { KEYS, SECRET, scriptedModel, testApp, WITH_SECRET } from "../../harness/servers/app.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { analyticsMetrics } from "../http/metrics.ts";
+import { POLICY_WITHOUT_HARMS } from "../policy/default-policy.ts";
 
 const models = [await scriptedModel("toxicity", ["ok", "toxic"])];
 const { version } = models[0].classifier;
+const policy = { policies: { default: POLICY_WITHOUT_HARMS } };
 
 test("each reply has an id: the caller's own, if that is fit for a log", async () => {
   const { post } = testApp({ models });
@@ -23,7 +25,7 @@ test.each([
   ["all", [200, 401, 400]],
   ["none", []],
 ])("logRequests %s logs %j, with no text and no key", async (logRequests, statuses) => {
-  const { post, send, log } = testApp({ models, keys: KEYS, region: "eu", logRequests });
+  const { post, send, log } = testApp({ models, policy, keys: KEYS, region: "eu", logRequests });
   const text = "private words";
   await post("/v1/moderate", { text }, WITH_SECRET);
   await post("/v1/moderate", { text }, { Authorization: `Bearer ${SECRET}2` });
@@ -63,7 +65,11 @@ describe("Analytics Engine", () => {
   });
 
   test("does not take a reply with it when it fails", async () => {
-    const { post, log } = testApp({ models, metrics: analyticsMetrics({ writeDataPoint: () => JSON.parse("{") }) });
+    const { post, log } = testApp({
+      models,
+      policy,
+      metrics: analyticsMetrics({ writeDataPoint: () => JSON.parse("{") }),
+    });
     expect((await post("/v1/moderate", { text: "t0" })).body.action).toBe("allow");
     expect(log).toMatchObject([{ event: "metrics_failed" }]);
   });

@@ -9,6 +9,7 @@ import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import { describeFault } from "../http/log.ts";
 import { type Answer, answerOf } from "../http/metrics.ts";
+import { type Offload, tryWithoutDeepReader } from "../http/offload.ts";
 import { readBytes } from "../http/request.ts";
 import { NATIVE } from "./dialect.ts";
 import { bodyOf, keepAlive, type Route, type Services, textOf } from "./route.ts";
@@ -53,14 +54,8 @@ export function createHandlers(services: Services): Handlers {
       const bytes = request.method === "POST" ? await readBytes(request, limits) : NO_BYTES;
       if (scope && guard.hasKeys) key = await dialect.findKey(request, services, bytes);
       if (scope) await guard.admit(c, scope, key);
-      if (offload && scope === "classify" && bytes.length >= offload.minBytes) {
-        const result = await offload.run({ url: request.url, headers: [...request.headers], body: bytes }, lender(c));
-        if ("error" in result) throw new ApiError(result.error.code, result.error.message, result.error.headers);
-        ({ text, answers } = result);
-      } else {
-        const reply = await route.handle(callOf(c, bodyOf(route, bytes), answers));
-        text = textOf(route, reply);
-      }
+      if (offload && scope === "classify") ({ text, answers } = await runHereOrOffload(c, route, bytes, offload));
+      else text = textOf(route, await route.handle(callOf(c, route, bytes, lender(c), answers)));
       if (route.textType) headers["Content-Type"] = route.textType;
     } catch (error) {
       failure = error instanceof ApiError ? error : unexpected(error, requestId);
@@ -96,15 +91,33 @@ export function createHandlers(services: Services): Handlers {
     return c.body(text, status as ContentfulStatusCode, headers);
   }
 
-  function lender(c: Context): Call["use"] {
-    return (name, work) => cache.use(name, keepAlive(c), work, c.req.raw.headers.get("x-canary-key") ?? undefined);
+  async function runHereOrOffload(
+    c: Context,
+    route: Handled,
+    bytes: Uint8Array,
+    threads: Offload,
+  ): Promise<{ text: string; answers: Answer[] }> {
+    // Both tries must fall on one side of a canary, or one with a deep reader would get less than its share.
+    const use = lender(c, crypto.randomUUID());
+    if (bytes.length < threads.minBytes) {
+      const answers: Answer[] = [];
+      const done = await tryWithoutDeepReader(use, (lend) => route.handle(callOf(c, route, bytes, lend, answers)));
+      if (done) return { text: textOf(route, done.reply), answers };
+    }
+    const result = await threads.run({ url: c.req.url, headers: [...c.req.raw.headers], body: bytes }, use);
+    if ("error" in result) throw new ApiError(result.error.code, result.error.message, result.error.headers);
+    return result;
   }
 
-  function callOf(c: Context, body: unknown, answers: Answer[]): Call {
+  function lender(c: Context, ownKey?: string): Call["use"] {
+    return (name, work) => cache.use(name, keepAlive(c), work, c.req.raw.headers.get("x-canary-key") || ownKey);
+  }
+
+  function callOf(c: Context, route: Handled, bytes: Uint8Array, use: Call["use"], answers: Answer[]): Call {
     return {
       c,
-      body,
-      use: lender(c),
+      body: bodyOf(route, bytes),
+      use,
       count: (...counted) => metrics && answers.push(answerOf(...counted)),
     };
   }

@@ -1,4 +1,5 @@
-import { checkText, validate } from "../http/request.ts";
+import { ApiError } from "../http/api-error.ts";
+import { checkText, optionsOf, validate } from "../http/request.ts";
 import {
   type ModerateBatchReply,
   type ModerateReply,
@@ -21,11 +22,12 @@ export function moderateRoute(services: Services): Route {
     scope: "classify",
     request: moderateRequestSchema,
     reply: moderateReplySchema,
-    errors: [...SCORING_ERRORS, "policy_not_found"],
+    errors: [...SCORING_ERRORS, "too_many_pieces", "policy_not_found"],
     async handle(call): Promise<ModerateReply> {
-      const { text, lang, policy, explain } = validate(moderateRequestSchema, call.body);
+      const { text, lang, policy, ...asked } = validate(moderateRequestSchema, call.body);
       checkText("text", text, services.limits);
-      const [verdict] = await moderatorOf(policy)(call, [{ text, lang: lang ?? undefined }], explain === true);
+      const [verdict] = await moderatorOf(policy)(call, [{ text, lang: lang ?? undefined }], optionsOf(asked));
+      if (verdict instanceof ApiError) throw verdict;
       return verdict;
     },
   };
@@ -43,12 +45,12 @@ export function moderateBatchRoute(services: Services): Route {
     scope: "classify",
     request: moderateBatchRequestSchema,
     reply: moderateBatchReplySchema,
-    errors: ["policy_not_found", "too_many_items", "too_many_tokens", "model_unavailable"],
+    errors: ["policy_not_found", "too_many_items", "too_many_tokens", "too_many_pieces", "model_unavailable"],
     async handle(call): Promise<ModerateBatchReply> {
-      const { items, policy, explain } = validate(envelopeSchema, call.body);
+      const { items, policy, ...asked } = validate(envelopeSchema, call.body);
       const moderate = moderatorOf(policy);
       return {
-        results: await answerItems(items, services.limits, (inputs) => moderate(call, inputs, explain === true)),
+        results: await answerItems(items, services.limits, (inputs) => moderate(call, inputs, optionsOf(asked))),
       };
     },
   };

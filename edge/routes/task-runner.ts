@@ -1,3 +1,4 @@
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { Hono } from "hono";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
@@ -5,7 +6,21 @@ import { type Answer, answerOf } from "../http/metrics.ts";
 import type { Task, TaskResult } from "../http/offload.ts";
 import { bodyOf, type Route, textOf } from "./route.ts";
 
+/** The models that `use` lends must stay good until the task ends. */
 export type TaskRunner = (task: Task, use: Call["use"]) => Promise<TaskResult>;
+
+/** Lends a model at once after the first time, as the cache does, so that several can be used together. */
+function keeping(borrow: Call["use"]): Call["use"] {
+  const kept = new Map<string, NamedModel>();
+  return (name, work) => {
+    const model = kept.get(name);
+    if (model) return work(model);
+    return borrow(name, (lent) => {
+      kept.set(name, lent);
+      return work(lent);
+    });
+  };
+}
 
 /** The far side of an `Offload`. */
 export function taskRunner(routes: Route[]): TaskRunner {
@@ -19,7 +34,8 @@ export function taskRunner(routes: Route[]): TaskRunner {
     });
   }
 
-  return async ({ url, headers, body }, use) => {
+  return async ({ url, headers, body }, borrow) => {
+    const use = keeping(borrow);
     const answers: Answer[] = [];
     const count: Call["count"] = (...counted) => answers.push(answerOf(...counted));
     try {

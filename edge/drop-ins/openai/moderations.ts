@@ -59,10 +59,13 @@ export function moderationsRoute(services: Services): Route {
     dialect: OPENAI,
     request: requestSchema,
     reply: replySchema,
-    errors: ["text_too_long", "too_many_items", "too_many_tokens", "model_unavailable"],
+    errors: ["text_too_long", "too_many_items", "too_many_tokens", "not_reached", "model_unavailable"],
     async handle(call): Promise<z.infer<typeof replySchema>> {
       const inputs = textsOf(validate(requestSchema, call.body).input, services.limits).map((text) => ({ text }));
-      const verdicts = await moderate(call, inputs, false);
+      const verdicts = (await moderate(call, inputs)).map((verdict) => {
+        if (verdict instanceof ApiError) throw verdict;
+        return verdict;
+      });
       const harms = await useNeeded(call, [HARMS], (model) => classifyAll(call, model, inputs, services.limits));
       return {
         id: `modr-${crypto.randomUUID()}`,

@@ -48,7 +48,7 @@ export async function analyze(call: Call, { limits, policy }: Services): Promise
   for (const asked of askedAttributes(policy, "requestedAttributes", request.requestedAttributes, drop)) {
     await useNeeded(call, asked, (model) => {
       // `languages` is no hint: callers such as Coral send their site's language, whatever the comment's is.
-      const [whole] = classifyAll(call, model, [{ text }], limits, request.spanAnnotations === true);
+      const [whole] = classifyAll(call, model, [{ text }], limits, { explain: request.spanAnnotations === true });
       const unlisted = languages.filter((lang) => isUnlisted(model.classifier.manifest.languages, lang));
       const unreadable =
         (whole.uncertain || unlisted.length > 0) && cannotRead(model.classifier, { text, lang: unlisted[0] });
