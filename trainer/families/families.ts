@@ -52,7 +52,7 @@ export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Ui
         takesSeveralLabels: true,
       };
     case "head": {
-      const model = from ? readModelFile(from) : await readBase();
+      const model = from ? readModelFile(from) : await readBase(recipe.base);
       settingsOf(model);
       return {
         learner: (run) => headLearner(recipe, model, Boolean(from), run),

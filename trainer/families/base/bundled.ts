@@ -4,6 +4,7 @@ import { type ModelFile, readModelFile } from "@sentiglot/shared/artifact/model-
 import { parseInput } from "@sentiglot/shared/core/errors";
 import { takeEncoder } from "@sentiglot/shared/families/convolution/body";
 import { convolutionSettings } from "@sentiglot/shared/families/convolution/network";
+import { fastReaderOf } from "@sentiglot/shared/families/transformer/file";
 import { dequantise } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
@@ -20,8 +21,14 @@ export interface Embeddings {
   table: Parameter;
 }
 
-export async function readBase(): Promise<ModelFile> {
-  return readModelFile(await readWholeFile(packageFile("models/sentiment.safetensors")));
+/** A bundled model's fast reader, without its way of reading passages, which belongs to its labels. */
+export async function readBase(name = "sentiment"): Promise<ModelFile> {
+  const { manifest, tensors } = fastReaderOf(
+    readModelFile(await readWholeFile(packageFile(`models/${name}.safetensors`))),
+  );
+  const { window: _, ...settings } = manifest.settings;
+  const own = Object.entries(tensors).filter(([tensor]) => !/^(lexicon|letters)\./.test(tensor));
+  return { manifest: { ...manifest, settings, screening: undefined }, tensors: Object.fromEntries(own) };
 }
 
 export function embeddingsOf({ manifest, tensors }: ModelFile): Embeddings {
