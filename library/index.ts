@@ -1,6 +1,7 @@
 // `sentiglot`: the library, for Node.
 export type { Manifest } from "@sentiglot/shared/artifact/manifest";
 export type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
+export type { Effort } from "@sentiglot/shared/classifier/effort";
 export { InputError } from "@sentiglot/shared/core/errors";
 export type { EvaluateOptions } from "@sentiglot/trainer/evaluation/evaluate";
 export type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";

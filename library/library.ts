@@ -170,7 +170,8 @@ export async function trainRecipe(path: string, options: RecipeOptions = {}): Pr
 }
 
 /**
- * Scores a model on labelled rows, by language and domain, with intervals. It runs the code that serves the model.
+ * Scores a model on labelled rows, by language and domain, with intervals. It runs the code that serves the model, on
+ * the calling thread.
  *
  * @param model - As `load` gives it.
  * @param data - Files or rows that the model was not trained on.

@@ -2,6 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import { optionsFromVariables } from "@sentiglot/edge/config/variables";
 import { openStore } from "@sentiglot/ops/stores/open-store";
+import { sharedCopy } from "@sentiglot/shared/core/shared-copy";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { modelNames } from "@sentiglot/trainer/host/model-files";
 import { findModel, loadModel, type ModelOptions, meansFile, readBundledFile } from "./open-model.ts";
@@ -59,7 +60,8 @@ export async function nodeAppOptions({ model, store, policy }: NodeOptions = {})
   if (model !== undefined && (!store || (await meansFile(model)))) {
     const found = await findModel({ model }, { toServe: true });
     const loaded = await loadModel(found);
-    options.models = [{ ...loaded, file: found.file.head, parts: found.file.parts }];
+    const parts = new Map([...found.file.parts].map(([sha256, bytes]) => [sha256, sharedCopy(bytes)]));
+    options.models = [{ ...loaded, file: sharedCopy(found.file.head), parts }];
     options.defaultModel = loaded.name;
   }
   return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options) };

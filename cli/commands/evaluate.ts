@@ -1,12 +1,15 @@
 import type { ModelOptions } from "@sentiglot/library/open-model";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import { tallySkips } from "@sentiglot/trainer/data/skips";
 import type { Command } from "commander";
+import { effortOption } from "../options/effort-option.ts";
 import { rowOptions, withRowOptions } from "../options/row-options.ts";
 import { terminalProgress } from "../output/progress-bar.ts";
 
 interface Options extends ModelOptions, ReadOptions {
   lang?: string;
+  effort: Effort;
   withTranslation?: boolean;
   labels?: string[];
   precision?: number[];
@@ -22,6 +25,7 @@ export function addEvaluate(program: Command): void {
     .option("--model <model>", "a model file, or a name (default: sentiment)")
     .option("--store <url>", "the store in which to look a name up")
     .option("--lang <tag>", "keep one language, or one side of parallel rows; the hint for rows that name none")
+    .addOption(effortOption())
     .option("--with-translation", "send the other side of a parallel row as its translation")
     .option("--labels <a,b>", "score these labels alone; a model with one label a text chooses among them", splitLabels)
     .option("--precision <shares>", "suggest a policy's thresholds for these precisions, such as 0.7,0.95", addShares)
@@ -39,22 +43,25 @@ function addShares(list: string, earlier: number[] = []): number[] {
 }
 
 async function evaluate(files: string[], options: Options): Promise<void> {
-  const { openModel } = await import("@sentiglot/library/open-model");
+  const { withRowThreads } = await import("../threads/row-threads.ts");
   const { evaluateFiles } = await import("@sentiglot/trainer/evaluation/evaluate");
   const { formatEvaluation } = await import("@sentiglot/trainer/evaluation/terminal");
   const { REPORTED_MISTAKES, renderReport } = await import("@sentiglot/trainer/report/report");
   const { checkOutput } = await import("@sentiglot/trainer/data/check-output");
   const { writeWhole } = await import("@sentiglot/trainer/data/write");
-  const { lang, withTranslation, labels, precision, report } = options;
+  const { lang, effort, withTranslation, labels, precision, report } = options;
   if (report) await checkOutput(report, "a report of evaluate", files);
-  const { classifier, name } = await openModel(options);
   const progress = terminalProgress();
   const { onSkip, summary } = tallySkips();
   const mistakes = report ? REPORTED_MISTAKES : 0;
-  const settings = { ...rowOptions(options), lang, withTranslation, labels, precision, mistakes, onSkip, progress };
-  const evaluation = await evaluateFiles(classifier, files, settings).finally(() => summary().forEach(progress.note));
+  const settings = { ...rowOptions(options), lang, effort, withTranslation, labels, precision, mistakes };
+  const { name, curves, evaluation } = await withRowThreads(options, async ({ name, classifier }, pool) => ({
+    name,
+    curves: classifier.manifest.provenance.curves,
+    evaluation: await evaluateFiles(classifier, files, { ...settings, onSkip, progress }, pool),
+  })).finally(() => summary().forEach(progress.note));
   if (report) {
-    await writeWhole(report, [renderReport(evaluation, { name, curves: classifier.manifest.provenance.curves })]);
+    await writeWhole(report, [renderReport(evaluation, { name, curves })]);
     progress.note(`Wrote ${report}.`);
   }
   // Scores end up in logs, so the rows' text goes to the report alone.

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { ModelOptions } from "@sentiglot/library/open-model";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import { tallySkips } from "@sentiglot/trainer/data/skips";
 import type { Shard } from "@sentiglot/trainer/prediction/predict";
 import { type Command, InvalidArgumentError } from "commander";
+import { effortOption } from "../options/effort-option.ts";
 import { rowOptions, withRowOptions } from "../options/row-options.ts";
 import { terminalProgress } from "../output/progress-bar.ts";
 
@@ -14,6 +16,7 @@ interface Options extends ModelOptions, ReadOptions {
   out?: string;
   lang?: string;
   explain?: boolean;
+  effort: Effort;
   shard?: Shard;
   json?: boolean;
 }
@@ -31,6 +34,7 @@ export function addPredict(program: Command): void {
     .option("--model <model>", "a model file, or a name (default: sentiment)")
     .option("--store <url>", "the store in which to look a name up")
     .option("--lang <tag>", "the language of rows that name none, or the side of parallel rows")
+    .addOption(effortOption())
     .option("--explain", "show which words weighed most")
     .option("--shard <I/N>", "take every Nth row, from row I; shards count from 0 or from 1", parseShard)
     .option("--json", "print the reply of /v1/classify, a line for each row");
@@ -54,12 +58,12 @@ function inputPath(texts: string[], { input }: Options): string | undefined {
 }
 
 async function predict(texts: string[], options: Options): Promise<void> {
-  const { openModel } = await import("@sentiglot/library/open-model");
+  const { withRowThreads } = await import("../threads/row-threads.ts");
   const { checkOutput } = await import("@sentiglot/trainer/data/check-output");
   const { writeWhole } = await import("@sentiglot/trainer/data/write");
   const { formatPredictions, outputFormat } = await import("@sentiglot/trainer/prediction/output");
   const { predictFile, predictTexts } = await import("@sentiglot/trainer/prediction/predict");
-  const { lang, explain, shard, labelSeparator } = options;
+  const { lang, explain, effort, shard, labelSeparator } = options;
   const input = inputPath(texts, options);
   const out = options.out === "-" ? undefined : options.out;
   const format = outputFormat(out, options.json ?? false);
@@ -68,14 +72,15 @@ async function predict(texts: string[], options: Options): Promise<void> {
   const progress = terminalProgress();
   const aFile = texts.find((text) => ROWS_FILE.test(text) || (/\.\w+$/.test(text) && existsSync(text)));
   if (aFile) progress.note(`Classifying the name "${aFile}". To classify that file's rows, pass it as --input.`);
-  const model = await openModel(options);
   const { onSkip, summary } = tallySkips();
   // A bar would be drawn in among results that go to the same terminal.
   const bar = out || !process.stdout.isTTY ? progress : undefined;
-  const settings = { ...rowOptions(options), lang, explain, shard, onSkip, progress: bar };
-  const rows = input ? predictFile(model.classifier, input, settings) : predictTexts(model.classifier, texts, settings);
-  const chunks = formatPredictions(rows, format, { model, explain, labelSeparator, warn: progress.note });
-  const written = out ? writeWhole(out, chunks) : pipeline(chunks, process.stdout, { end: false });
-  await written.finally(() => summary().forEach(progress.note));
+  await withRowThreads(options, (model, pool) => {
+    const { classifier } = model;
+    const settings = { ...rowOptions(options), lang, explain, effort, shard, onSkip, progress: bar, pool };
+    const rows = input ? predictFile(classifier, input, settings) : predictTexts(classifier, texts, settings);
+    const chunks = formatPredictions(rows, format, { model, explain, labelSeparator, warn: progress.note });
+    return out ? writeWhole(out, chunks) : pipeline(chunks, process.stdout, { end: false });
+  }).finally(() => summary().forEach(progress.note));
   if (out) progress.note(`Wrote ${out}.`);
 }

@@ -7,8 +7,8 @@ import { createApp } from "@sentiglot/edge/app";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import { type NodeOptions, nodeAppOptions } from "@sentiglot/library/node-options";
 import { InputError } from "@sentiglot/shared/core/errors";
+import { createThreads } from "../threads/server-threads.ts";
 import { gracefulClose } from "./graceful-close.ts";
-import { createThreads } from "./server-threads.ts";
 
 export interface ServerOptions extends NodeOptions {
   port: number;
@@ -49,6 +49,7 @@ export async function startServer({ port, host, public: declared, ...source }: S
     throw new InputError(`cannot listen on ${host}:${port}: ${cause}`);
   });
 
+  threads.start();
   // Checks for new releases ride on requests. The probe starts those that are due, so an idle server keeps up too.
   await app.request("/readyz");
   const waking = setInterval(() => app.request("/readyz"), WAKE_MS);

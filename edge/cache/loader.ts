@@ -1,6 +1,7 @@
 // Fetches a model's head, and those of its bodies that the isolate lacks, within the budget of memory.
 import { type CheckedFile, checkModelFile, fetchParts } from "@sentiglot/shared/artifact/model-file";
 import { bodyId, type Part, partIn, partsOf } from "@sentiglot/shared/artifact/parts";
+import { sharedCopy } from "@sentiglot/shared/core/shared-copy";
 import { checkSize } from "@sentiglot/shared/store/size-limit";
 import type { Limits } from "../http/limits.ts";
 import { freeIfOwn } from "../stores/own-bytes.ts";
@@ -9,7 +10,7 @@ import { type Candidate, openWarm } from "./sources.ts";
 
 export interface LoaderOptions {
   startRuntime(): Promise<void>;
-  /** Each model keeps its `file` and its `parts`. */
+  /** Each model keeps its `file` and its `parts`, in memory that threads share. */
   keepFiles?: boolean;
   limits: Pick<Limits, "modelBytes">;
 }
@@ -37,8 +38,8 @@ export function createLoader(
   /** Models with the same part keep one copy of it. */
   function keptFiles(file: CheckedFile): { file: Uint8Array; parts: Map<string, Uint8Array> } {
     const kept = new Map(slots.loaded().flatMap(({ model }) => [...(model.parts ?? [])]));
-    const keep = (part: Part): Uint8Array => kept.get(part.sha256) ?? new Uint8Array(partIn(file, part));
-    return { file: new Uint8Array(file.head), parts: new Map(partsOf(file).map((part) => [part.sha256, keep(part)])) };
+    const keep = (part: Part): Uint8Array => kept.get(part.sha256) ?? sharedCopy(partIn(file, part));
+    return { file: sharedCopy(file.head), parts: new Map(partsOf(file).map((part) => [part.sha256, keep(part)])) };
   }
 
   return async (slot, candidate, signal) => {

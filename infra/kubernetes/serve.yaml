@@ -41,9 +41,9 @@ spec:
           # A Service goes on sending requests for a moment after its pod is told to stop.
           lifecycle:
             preStop: { sleep: { seconds: 5 } }
-          # A process uses one core for short texts, so more load takes more replicas.
+          # 1Gi fits one core's threads. Each further 192Mi lets a process use another core.
           resources:
-            requests: { cpu: 500m, memory: 1Gi }
+            requests: { cpu: "1", memory: 1Gi }
             limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false

@@ -14,7 +14,7 @@ export type ModelInfo = z.infer<typeof modelInfoSchema>;
 
 export interface NamedModel extends Omit<ModelInfo, "version"> {
   classifier: Classifier;
-  /** Kept only where other threads load their own copy: a whole file, or a head with its `parts` by hash. */
+  /** Kept only where other threads load their own copy: the head, and its `parts` by hash. */
   file?: Uint8Array;
   parts?: Map<string, Uint8Array>;
 }

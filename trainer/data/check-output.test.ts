@@ -19,7 +19,7 @@ async function replacers(path) {
 }
 
 test.each(["terminal", "replies", "csv", "tsv", "jsonl", "json"])("only predict replaces its %s", async (format) => {
-  const [row] = predictTexts(model.classifier, ["good"], { explain: true });
+  const { value: row } = await predictTexts(model.classifier, ["good"], { explain: true }).next();
   const blank = { line: 1, names: ["two\nlines", "confidence"], values: ["", ""] };
   for (const rows of [[row], [blank, row], Array(2000).fill(row)]) {
     for (const path of [scratchFile("out", ""), scratchFile("out.gz", "")]) {

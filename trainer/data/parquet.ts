@@ -47,10 +47,13 @@ export async function* readParquet(bytes: Bytes, path: string): AsyncGenerator<B
 }
 
 function withinCpu<Value>(seconds: number, promise: Promise<Value>): Promise<Value> {
-  const start = process.cpuUsage();
+  const [start, startMs] = [process.cpuUsage(), performance.now()];
+  // The process's CPU time also counts threads that classify, so the clock must agree.
+  const isSpent = (): boolean =>
+    Math.min(process.cpuUsage(start).user / 1e3, performance.now() - startMs) > 1e3 * seconds;
   let timer: NodeJS.Timeout;
   return new Promise<Value>((resolve, reject) => {
-    timer = setInterval(() => process.cpuUsage(start).user > 1e6 * seconds && reject(new Error("it stalls")), 100);
+    timer = setInterval(() => isSpent() && reject(new Error("it stalls")), 100);
     promise.then(resolve, reject);
   }).finally(() => clearInterval(timer));
 }

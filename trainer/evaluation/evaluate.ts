@@ -1,5 +1,6 @@
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
-import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { Classification, Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { DEFAULT_THRESHOLD } from "@sentiglot/shared/objectives/independent";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
@@ -10,6 +11,7 @@ import type { ReadOptions, Row } from "../data/row.ts";
 import { type Progress, SILENT } from "../host/progress.ts";
 import { isLabelled, type Target } from "../objectives/objective.ts";
 import { objectiveOf } from "../objectives/objectives.ts";
+import { type ClassifierPool, classifyInOrder, onThisThread } from "../prediction/in-order.ts";
 import { type Decider, type Evaluation, type ScoredText, suggestThresholds, summarise } from "./evaluation.ts";
 import { rowInputs, type SideOptions } from "./inputs.ts";
 import { collectMistakes } from "./mistakes.ts";
@@ -24,6 +26,8 @@ import { chooseLabels, targetReader } from "./targets.ts";
  * ```
  */
 export interface EvaluateOptions extends ReadOptions, SideOptions {
+  /** When the deep reader runs. The default is `auto`. */
+  effort?: Effort;
   /** Scores these labels alone. A model with exclusive labels chooses among them, and rows with another are skipped. */
   labels?: string[];
   /** Suggests, for each label, the threshold that gives each of these precisions. */
@@ -32,6 +36,8 @@ export interface EvaluateOptions extends ReadOptions, SideOptions {
   mistakes?: number;
   progress?: Progress;
 }
+
+const BATCH_ROWS = 256;
 
 /** Rows, and what messages call the place that they came from. */
 export interface RowSource {
@@ -44,16 +50,19 @@ export function evaluateFiles(
   classifier: Classifier,
   paths: string[],
   options: EvaluateOptions = {},
+  pool?: ClassifierPool,
 ): Promise<Evaluation<ObjectiveName>> {
   const sources = paths.map((path) => ({ file: fileName(path), rows: readRows(path, options) }));
-  return evaluateRows(classifier, sources, options);
+  return evaluateRows(classifier, sources, options, pool);
 }
 
 export async function evaluateRows(
   classifier: Classifier,
   sources: RowSource[],
   options: EvaluateOptions = {},
+  pool: ClassifierPool = onThisThread(classifier),
 ): Promise<Evaluation<ObjectiveName>> {
+  const { effort = "auto" } = options;
   const decider = deciderOf(classifier.manifest, options.labels);
   const { objective, labels, thresholds } = decider;
   checkPrecision(options, decider);
@@ -61,15 +70,17 @@ export async function evaluateRows(
   const domainOf = domainSpeller();
   const mistakes = collectMistakes(options.mistakes ?? 0);
   const task = (options.progress ?? SILENT).task("Scoring");
+  const rowsByEffort = { fast: 0, full: 0 };
   try {
-    for (const source of sources) {
-      for await (const { row, input, target } of labelledInputs(source, classifier.manifest, options)) {
-        const { scores, uncertain } = classifier.classify(input);
+    for await (const chunk of classifyInOrder(pool, inputBatches(sources, classifier.manifest, options), { effort })) {
+      for (const [{ file, row, input, target }, result] of chunk) {
+        const { scores, uncertain, effort: got } = result as Classification;
+        rowsByEffort[got]++;
         const probabilities = objective.among(labels.map((label) => scores[label]));
         const text = { target, probabilities, uncertain, lang: input.lang, domain: domainOf(row) };
         scored.push(text);
         const given = objective.decide(probabilities, thresholds);
-        mistakes.consider({ target, probabilities, given }, { file: source.file, line: row.line, input });
+        mistakes.consider({ target, probabilities, given }, { file, line: row.line, input });
         task.advance(1);
       }
     }
@@ -80,9 +91,10 @@ export async function evaluateRows(
   return {
     model: { version: classifier.version, family: classifier.manifest.family },
     files: sources.map(({ file }) => file),
+    effort: { asked: effort, ...rowsByEffort },
     ...summarise(scored, decider),
     ...(options.precision && { thresholds: suggestThresholds(scored, labels, options.precision) }),
-    mistakes: mistakes.explain(classifier, labels),
+    mistakes: mistakes.explain(classifier, labels, effort),
   };
 }
 
@@ -114,11 +126,32 @@ function domainSpeller(): (row: Row) => string | undefined {
   };
 }
 
+interface LabelledInput {
+  file: string;
+  row: Row;
+  input: TextInput;
+  target: Target;
+}
+
+async function* inputBatches(
+  sources: RowSource[],
+  manifest: Manifest,
+  options: EvaluateOptions,
+): AsyncGenerator<LabelledInput[]> {
+  const batch: LabelledInput[] = [];
+  for (const source of sources) {
+    for await (const input of labelledInputs(source, manifest, options)) {
+      if (batch.push(input) === BATCH_ROWS) yield batch.splice(0);
+    }
+  }
+  yield batch;
+}
+
 async function* labelledInputs(
   { file, rows }: RowSource,
   manifest: Manifest,
   options: EvaluateOptions,
-): AsyncGenerator<{ row: Row; input: TextInput; target: Target }> {
+): AsyncGenerator<LabelledInput> {
   const targets = targetReader(file, manifest, options.labels);
   const unlabelled = objectiveOf(manifest).several
     ? "unlabelled. To say that no label applies, give an empty list, or an empty cell with --label-separator"
@@ -136,7 +169,7 @@ async function* labelledInputs(
     if (typeof target === "string") skip(target);
     else if (options.withTranslation && !row.translation)
       throw lineError(file, row.line, "--with-translation needs parallel rows; `sentiglot translate` makes them");
-    else for (const input of inputs) yield { row, input, target };
+    else for (const input of inputs) yield { file, row, input, target };
   }
   if (!labelled) {
     const columns = objectiveOf(manifest).several ? ", or a column for each label with --label-columns" : "";

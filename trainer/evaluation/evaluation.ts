@@ -1,4 +1,5 @@
 // What an evaluation holds. `evaluate --json` prints it, so fields may be added but not changed.
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 
 import { group as groupBy } from "d3-array";
@@ -59,26 +60,28 @@ interface Summaries {
 
 export type Summary<Name extends ObjectiveName = ObjectiveName> = Summaries[Name];
 
-/**
- * What `evaluate` gives. Its measures depend on the model's objective, which is `exclusive` unless you name it.
- *
- * @example
- * const one: Evaluation = await evaluate(sentiment, "test.csv");
- * const several: Evaluation<"independent"> = await evaluate(aspects, "test.jsonl");
- * console.log(one.overall.accuracy.value, several.overall.microF1.value);
- */
+/** The effort that was asked for, and how many rows got each. */
+export interface Efforts {
+  asked: Effort;
+  fast: number;
+  full: number;
+}
+
 /**
  * A model's scores on labelled rows: overall, and by language, domain and label. It is what `evaluate --json` prints.
+ * Its measures depend on the model's objective, which is `exclusive` unless you name it.
  *
  * @example
  * ```ts
- * const { overall, languages } = await evaluate(classifier, "test.csv");
- * console.log(overall.rows, Object.keys(languages));
+ * const one: Evaluation = await evaluate(sentiment, "test.csv");
+ * const several: Evaluation<"independent"> = await evaluate(aspects, "test.jsonl");
+ * console.log(one.overall.accuracy.value, several.overall.microF1.value);
  * ```
  */
 export type Evaluation<Name extends ObjectiveName = "exclusive"> = Summary<Name> & {
   model: { version: string; family: string };
   files: string[];
+  effort: Efforts;
   mistakes: Mistake<Name>[];
 };
 

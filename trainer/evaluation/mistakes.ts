@@ -1,4 +1,5 @@
 import type { Classifier, TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
 import { hasLabel, type LabelSet, wrongLabels } from "../metrics/label-sets.ts";
 import { objectiveOf } from "../objectives/objectives.ts";
@@ -36,7 +37,7 @@ interface Origin {
 export interface MistakeCollector {
   consider(row: LabelSet, origin: Origin): void;
   /** The worst first. */
-  explain(classifier: Classifier, labels: string[]): Mistake[];
+  explain(classifier: Classifier, labels: string[], effort: Effort): Mistake[];
 }
 
 /** Keeps the `count` mistakes in which a wrong label's score lay furthest from its target, and no other row's text. */
@@ -53,14 +54,14 @@ export function collectMistakes(count: number): MistakeCollector {
       worst.splice(worst.findLastIndex((other) => other.nearness <= nearness) + 1, 0, { row, origin, nearness });
       if (worst.length > count) worst.pop();
     },
-    explain: (classifier, labels) =>
+    explain: (classifier, labels, effort) =>
       worst.map(({ row, origin: { file, line, input } }) => ({
         file,
         line,
         text: input.text,
         lang: input.lang,
         ...faultOf(row, labels, objectiveOf(classifier.manifest).several),
-        explanation: classifier.classify(input, { explain: true }).explanation,
+        explanation: classifier.classify(input, { explain: true, effort }).explanation,
       })),
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Estimate } from "../metrics/intervals.ts";
 import type { LabelScores } from "../metrics/metrics.ts";
-import type { Summary } from "./evaluation.ts";
+import type { Efforts, Summary } from "./evaluation.ts";
 
 /** The first cell of a row names it, and the others are figures. */
 export interface Table {
@@ -113,7 +113,8 @@ export function thresholdTable({ thresholds = [] }: Summary): Table {
   return { title: "Thresholds", header: ["Label", "Wanted", "Threshold", "Rows flagged", "Precision", "Recall"], rows };
 }
 
-export function tableNotes({ objective, uncertain, overall, languages, thresholds }: Summary): string[] {
+export function tableNotes(summary: Summary & { effort: Efforts }): string[] {
+  const { objective, uncertain, overall, languages, thresholds, effort } = summary;
   return [
     `Figures are percentages, rows${objective ? ", thresholds" : ""} and log loss aside. Brackets hold 95% intervals.`,
     ...(objective ? ["A row has a label at a target of 0.5 or more. Unknown targets are left out."] : []),
@@ -122,6 +123,7 @@ export function tableNotes({ objective, uncertain, overall, languages, threshold
           "A threshold is a score, as a policy takes it. Its precision holds where the label is as common as in these rows.",
         ]
       : []),
+    `At effort ${effort.asked}, the deep reader read ${count(effort.full)} of ${count(overall.rows)} rows.`,
     ...("und" in languages ? ["Rows that name no language stand under und."] : []),
     ...(uncertain
       ? [`${count(uncertain)} of ${count(overall.rows)} rows came back uncertain, and are scored too.`]

@@ -1,9 +1,9 @@
 import { escapeControls } from "../data/messages.ts";
-import type { Summary } from "./evaluation.ts";
+import type { Efforts, Summary } from "./evaluation.ts";
 import { domainTable, labelTable, languageTable, type Table, tableNotes, thresholdTable } from "./tables.ts";
 
 /** An evaluation as tables for a terminal. */
-export function formatEvaluation(summary: Summary): string {
+export function formatEvaluation(summary: Summary & { effort: Efforts }): string {
   const tables = [languageTable, domainTable, labelTable, thresholdTable]
     .map((table) => table(summary))
     .filter(({ rows }) => rows.length);

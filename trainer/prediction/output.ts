@@ -118,6 +118,7 @@ async function* table(rows: Rows, delimiter: string, options: OutputOptions): As
     "uncertain",
     ...labels.map((label) => `score_${label}`),
     ...(options.explain ? ["evidence"] : []),
+    "effort",
   ];
   const line = (cells: string[]): string =>
     stringify([cells], {
@@ -148,10 +149,11 @@ async function* table(rows: Rows, delimiter: string, options: OutputOptions): As
 }
 
 function resultCells(text: string, result: Classification, labels: string[], separator: string): string[] {
-  const { label, scores, uncertain, explanation } = result;
+  const { label, scores, uncertain, explanation, effort } = result;
   const score = (name: string): string => scores[name].toFixed(SCORE_DECIMALS);
   const answer = result.labels ? [labelsCell(result.labels, separator)] : [label, score(label)];
-  return [...answer, String(uncertain), ...labels.map(score), ...(explanation ? [evidence(text, explanation)] : [])];
+  const explained = explanation ? [evidence(text, explanation)] : [];
+  return [...answer, String(uncertain), ...labels.map(score), ...explained, effort];
 }
 
 /** A JSON list where the cell would be escaped as a formula, since the `'` would be read back as part of a label. */

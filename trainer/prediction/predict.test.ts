@@ -1,10 +1,11 @@
 import { Readable } from "node:stream";
 import { text as joined } from "node:stream/consumers";
-import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { loadClassifier, openClassifier } from "@sentiglot/shared/classifier/classifier";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { jsonLines, scratchFile } from "../../harness/host/files.ts";
 import { tinyModel } from "../../harness/models/models.ts";
+import { tinyTransformerFile } from "../../harness/models/transformer-models.ts";
 import { startWasmOnNode } from "../backends/wasm.ts";
 import { formatPredictions, outputFormat } from "./output.ts";
 import { predictFile, predictTexts } from "./predict.ts";
@@ -28,11 +29,11 @@ test("a table keeps its columns and rows beside the results, whatever they are c
   const { label, scores } = model.classifier.classify({ text: "good\nfilm" });
   const figures = [scores[label], scores.negative, scores.positive].map((score) => score.toFixed(6));
   expect(parse(await predict("a.csv", csv, "csv"), { bom: true })).toEqual([
-    ",text,note,note,confidence,stars,rating,predicted_label,confidence_2,uncertain,score_negative,score_positive".split(
+    ",text,note,note,confidence,stars,rating,predicted_label,confidence_2,uncertain,score_negative,score_positive,effort".split(
       ",",
     ),
-    ["007", "good\nfilm", "a", "b", "high", "1", "2", label, figures[0], "false", figures[1], figures[2]],
-    ["008", "", "c", "d", "low", "3", "4", "", "", "", "", ""],
+    ["007", "good\nfilm", "a", "b", "high", "1", "2", label, figures[0], "false", figures[1], figures[2], "fast"],
+    ["008", "", "c", "d", "low", "3", "4", "", "", "", "", "", ""],
   ]);
 });
 
@@ -45,7 +46,7 @@ test.each([
   const [header, ...table] = parse(await predict("a.jsonl", jsonLines(rows), format, { explain: true }), { delimiter });
   expect(header[1]).toBe("'=name");
   expect(table.map((cells) => cells.slice(0, 3))).toEqual(formulas.map((text) => [`'${text}`, "-1.5", "-2"]));
-  for (const cells of table) expect(cells.at(-1)).toMatch(/^[^=+@-].*%$/);
+  for (const cells of table) expect(cells.at(-2)).toMatch(/^[^=+@-].*%$/);
 });
 
 test("JSON is the reply of /v1/classify, a line for each row", async () => {
@@ -70,6 +71,19 @@ test("a JSON file keeps the row, and a long id every digit", async () => {
   const row = { id: "1234567890123456789", text: "good", tags: ["a"] };
   expect(objects(await predict("a.jsonl", input, "jsonl"))).toMatchObject([{ row }]);
   expect(JSON.parse(await predict("a.jsonl", `${input}\n${input}`, "json"))).toMatchObject([{ row }, { row }]);
+});
+
+test("rows get the effort that is asked for, and a table says which", async () => {
+  const deep = { ...model, classifier: openClassifier(tinyTransformerFile()) };
+  for (const [effort, got] of [
+    [undefined, "full"],
+    ["fast", "fast"],
+  ]) {
+    const rows = predictTexts(deep.classifier, ["good"], { effort });
+    const table = await joined(Readable.from(formatPredictions(rows, "csv", { model: deep })));
+    const score = deep.classifier.classify("good", { effort }).scores.positive.toFixed(6);
+    expect(parse(table, { bom: true, columns: true })).toMatchObject([{ effort: got, score_positive: score }]);
+  }
 });
 
 test("a key that comes too late for the header is reported", async () => {

@@ -6,6 +6,7 @@ import { NO_TEXT, readWholeRows } from "../data/read.ts";
 import type { ReadOptions, Row } from "../data/row.ts";
 import { isBlank } from "../data/values.ts";
 import { type Progress, SILENT } from "../host/progress.ts";
+import { type ClassifierPool, classifyInOrder, onThisThread } from "./in-order.ts";
 
 /** Every `count`th row, from row number `index`. Shard 0 is shard `count`, so shards may be numbered from 0 or from 1. */
 export interface Shard {
@@ -18,6 +19,8 @@ export interface PredictOptions extends ReadOptions, ClassifyOptions {
   lang?: string;
   shard?: Shard;
   progress?: Progress;
+  /** Classifies in place of this thread. */
+  pool?: ClassifierPool;
 }
 
 export interface PredictedRow {
@@ -30,38 +33,61 @@ export interface PredictedRow {
   result?: Classification;
 }
 
+interface InputRow extends Pick<PredictedRow, "line" | "names" | "values"> {
+  input?: TextInput;
+}
+
 /** Classifies a file's rows in order, holding a few at a time. `-` is standard input. */
-export async function* predictFile(
+export function predictFile(
   classifier: Classifier,
   path: string,
   options: PredictOptions = {},
 ): AsyncGenerator<PredictedRow> {
-  const file = fileName(path);
-  const task = (options.progress ?? SILENT).task("Classifying");
-  let number = 0;
+  return predictRows(classifier, fileRows(path, options), options);
+}
+
+/** Texts as the rows of a file that has only that column. */
+export function predictTexts(
+  classifier: Classifier,
+  texts: string[],
+  options: PredictOptions = {},
+): AsyncGenerator<PredictedRow> {
+  const rows = texts.flatMap((text, index) => {
+    if (isBlank(text)) throw new InputError(`text ${index + 1} is empty`);
+    if (!inShard(index + 1, options.shard)) return [];
+    return [{ line: index + 1, names: ["text"], values: [text], input: { text, lang: options.lang } }];
+  });
+  return predictRows(classifier, [rows], { ...options, progress: SILENT });
+}
+
+async function* predictRows(
+  classifier: Classifier,
+  batches: AsyncIterable<InputRow[]> | InputRow[][],
+  { pool = onThisThread(classifier), progress = SILENT, ...options }: PredictOptions,
+): AsyncGenerator<PredictedRow> {
+  const task = progress.task("Classifying");
   try {
-    for await (const batch of readWholeRows(path, { ...options, ignoreLabels: true })) {
-      for (const { line, names, values, row } of batch) {
-        if (!inShard(++number, options.shard)) continue;
-        const input = row && rowInput(row, file, options.lang);
-        if (!input) options.onSkip?.({ file, line, reason: NO_TEXT });
-        task.advance(1, "rows");
-        yield { line, names, values, text: input?.text, result: input && classifier.classify(input, options) };
-      }
+    for await (const chunk of classifyInOrder(pool, batches, options)) {
+      task.advance(chunk.length, "rows");
+      for (const [{ line, names, values, input }, result] of chunk)
+        yield { line, names, values, text: input?.text, result };
     }
   } finally {
     task.finish();
   }
 }
 
-/** Texts as the rows of a file that has only that column. */
-export function predictTexts(classifier: Classifier, texts: string[], options: PredictOptions = {}): PredictedRow[] {
-  return texts.flatMap((text, index) => {
-    if (isBlank(text)) throw new InputError(`text ${index + 1} is empty`);
-    if (!inShard(index + 1, options.shard)) return [];
-    const result = classifier.classify({ text, lang: options.lang }, options);
-    return [{ line: index + 1, names: ["text"], values: [text], text, result }];
-  });
+async function* fileRows(path: string, options: PredictOptions): AsyncGenerator<InputRow[]> {
+  const file = fileName(path);
+  let number = 0;
+  for await (const batch of readWholeRows(path, { ...options, ignoreLabels: true })) {
+    yield batch
+      .filter(() => inShard(++number, options.shard))
+      .map(({ line, names, values, row }) => {
+        if (!row) options.onSkip?.({ file, line, reason: NO_TEXT });
+        return { line, names, values, input: row && rowInput(row, file, options.lang) };
+      });
+  }
 }
 
 function inShard(number: number, shard: Shard | undefined): boolean {

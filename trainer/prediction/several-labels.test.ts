@@ -24,7 +24,7 @@ async function predict(format, thresholds, labels = ["delivery", "price"], optio
     tensors,
     manifest: { ...manifest, format: 2, objective: "independent", labels, calibration },
   });
-  const [row] = predictTexts(classifier, ["not good"]);
+  const { value: row } = await predictTexts(classifier, ["not good"]).next();
   const path = scratchFile(`out.${format}`, "");
   await writeWhole(
     path,

@@ -7,13 +7,14 @@ import { createTaskRunner } from "@sentiglot/edge/app";
 import { ApiError } from "@sentiglot/edge/http/api-error";
 import { limitsSchema } from "@sentiglot/edge/http/limits";
 import type { Task, TaskResult } from "@sentiglot/edge/http/offload";
-import { checkModelFile } from "@sentiglot/shared/artifact/model-file";
 import { type BodyParts, sharedSize } from "@sentiglot/shared/artifact/parts";
 import { type Classifier, openChecked } from "@sentiglot/shared/classifier/classifier";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { type PostedModel, postedFile } from "./posted-model.ts";
 import type { ModelQuery, ModelReply, ThreadOptions } from "./server-threads.ts";
 
+await startWasmOnNode();
 // Tinypool puts its own data first.
 const options: ThreadOptions = workerData[1];
 const { cacheBytes } = limitsSchema.parse(options.limits ?? {});
@@ -22,20 +23,17 @@ const runTask = createTaskRunner({ ...options, startRuntime: startWasmOnNode });
 /** By version, the least recently used first. */
 const copies = new Map<string, { classifier: Classifier; bytes: number; bodies: BodyParts[] }>();
 
-async function load(bytes: Uint8Array, version: string, parts: NamedModel["parts"]): Promise<void> {
-  await startWasmOnNode();
-  const file = await checkModelFile(bytes, version);
-  // The app has checked these.
-  for (const [sha256, part] of parts ?? []) file.parts.set(sha256, part);
-  copies.set(version, { classifier: openChecked(file), bytes: file.head.length, bodies: file.bodies });
+function load(posted: PostedModel): void {
+  const file = postedFile(posted);
+  copies.set(file.version, { classifier: openChecked(file), bytes: file.head.length, bodies: file.bodies });
 }
 
 async function borrow(port: MessagePort, name: string): Promise<NamedModel> {
   port.postMessage({ name, held: [...copies.keys()] } satisfies ModelQuery);
   const [reply] = (await once(port, "message")) as [ModelReply];
   if ("error" in reply) throw new ApiError(reply.error.code, reply.error.message, reply.error.headers);
-  const { version, source, file, parts } = reply;
-  if (file) await load(file, version, parts);
+  const { version, source, posted } = reply;
+  if (posted) load(posted);
   const copy = copies.get(version);
   if (!copy) throw new Error(`model ${version} came without its file`);
   copies.delete(version);

@@ -14,7 +14,7 @@ const labels = ["threat", "identity_attack", "self_harm"];
 await store.release("harms", await tinyModel({ labels, objective: "independent", thresholds: [0, 0, 0] }));
 
 const options = { store, limits: { requestTokens: 30_000 } };
-const offload = createThreads(options);
+const offload = createThreads(options, 1);
 afterAll(() => offload.close());
 
 const text = "A good film. ".repeat(400);
