@@ -15,7 +15,7 @@ export const JOINS: Record<string, Join> = {
     fast: [0.5, 0.5, 0.5],
     offsets: [0, 0, 0],
     settings: { pooling: { kind: "mean", windows: 3 }, sure: 0.9 },
-    sets: ["cebab", "dynasent", "brighter", "smsa", "goemotions"],
+    sets: ["cebab", "brighter", "smsa", "newsmtsc"],
   },
   toxicity: {
     fast: [0.3, 0.3],

@@ -1,29 +1,30 @@
-import { type Classifier, evaluate } from "@sentiglot/library/index";
+import { evaluate, load } from "@sentiglot/library/index";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import { printTable, type ReadSet } from "./sets.ts";
+import { printTable, type ReadSet, sample } from "./sets.ts";
 
 const POLAR = ["positive", "negative"];
-const UNSEEN = { Reviews: ["webis-cls-10", "nlpcc2013-clsc"], "m-absa": ["m-absa"] };
-const WITH_NEUTRAL = ["cebab", "dynasent", "goemotions", "nusax", "brighter", "afrisenti"];
+const WITH_NEUTRAL = { cebab: 500, dynasent: 500, goemotions: 500, brighter: 100, afrisenti: 100 };
 
-export async function sentimentCard(model: Classifier, read: ReadSet): Promise<void> {
-  for (const [name, sets] of Object.entries(UNSEEN)) {
-    const rows = sets.flatMap((set) => read(set));
-    const { languages, meanOverLanguages, overall } = await evaluate(model, rows, { labels: POLAR });
+export async function sentimentCard(read: ReadSet, effort?: Effort): Promise<void> {
+  const model = await load("sentiment");
+  for (const set of ["reviews", "m-absa"]) {
+    const { languages, meanOverLanguages, overall } = await evaluate(model, read("suite", set), {
+      labels: POLAR,
+      effort,
+    });
     const scores = [...Object.values(languages), meanOverLanguages].map((each) => percent(each.balancedAccuracy.value));
-    printTable(["", ...Object.keys(languages), "Mean"], [[name, ...scores]]);
+    printTable(["", ...Object.keys(languages), "Mean"], [[set, ...scores]]);
     console.log(`\nCalibration error over all ${overall.rows} rows: ${percent(overall.calibrationError)} points`);
   }
 
   const table: (string | number)[][] = [];
-  for (const set of WITH_NEUTRAL) {
-    const rows = read(set).filter(({ lang }) => model.manifest.languages.includes(lang));
-    const [polar, all] = [await evaluate(model, rows, { labels: POLAR }), await evaluate(model, rows)];
-    const byLanguage = Object.entries(polar.languages).map(
-      ([lang, scores]) => `${lang} ${percent(scores.balancedAccuracy.value)}`,
-    );
-    const threeWay = percent(all.meanOverLanguages.balancedAccuracy.value);
-    table.push([set, rows.length, byLanguage.join(", "), threeWay, percent(all.overall.calibrationError)]);
+  for (const [set, count] of Object.entries(WITH_NEUTRAL)) {
+    const rows = sample(read(set), count).filter(({ lang }) => model.manifest.languages.includes(lang));
+    const { languages, meanOverLanguages, overall } = await evaluate(model, rows, { effort });
+    const each = Object.entries(languages).map(([lang, scores]) => `${lang} ${percent(scores.balancedAccuracy.value)}`);
+    const mean = percent(meanOverLanguages.balancedAccuracy.value);
+    table.push([set, rows.length, mean, each.join(", "), percent(overall.calibrationError)]);
   }
-  printTable(["Set", "Rows", "Positive against negative", "All three labels", "Calibration error"], table);
+  printTable(["Set", "Rows", "All three labels", "Languages", "Calibration error"], table);
 }

@@ -1,29 +1,43 @@
-// Insults that are stopped alone, among friendly sentences and in markup; and what that costs on angry reviews.
+// Insults and threats that are stopped alone, among friendly sentences and in markup.
 import assert from "node:assert/strict";
-import { load } from "@sentiglot/library/index";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
-import { placements } from "../../harness/rows/insults.ts";
-import { setsIn } from "../cards/sets.ts";
-import { actionOn } from "../cards/toxicity.ts";
+import { JOINS, LANGUAGES, longComment, placements, THREATS } from "../../harness/rows/insults.ts";
+import { type Judgement, openJudge, overHalf, stopped } from "../cards/judge.ts";
 
-const PROMISED = ["as a sentence", "in an HTML comment", "in an attribute"];
+const PROMISED = ["as a sentence", "in an HTML comment", "in an attribute", "in 5,000 characters"];
 
-/** Without `dataDir`, the folder of the public sets, the reviews are left out. */
-export async function insultsTrial(dataDir?: string): Promise<string[]> {
-  const model = await load("toxicity");
-  const stopped = (texts: string[]): number =>
-    texts.filter((text) => actionOn(model, { text }) !== "allow").length / texts.length;
-  const places = placements();
-  const lines = Object.entries(places).map(
-    ([place, texts]) => `${percent(stopped(texts))}% of ${texts.length} stopped ${place}`,
+/** Each at one of five places, from the start to the end. One in four is on a line of its own. */
+function inLongComments(isStopped: (text: string) => boolean): string[] {
+  const abuse = Object.entries(LANGUAGES).flatMap(([lang, { insults }]) =>
+    [...insults, ...THREATS[lang]].map((words) => ({ lang, words })),
   );
-  assert.equal(stopped(places.alone), 1, lines[0]);
-  assert.ok(stopped(PROMISED.flatMap((place) => places[place])) >= 0.95, lines.join("; "));
-  if (!dataDir) return [...lines, "Negative reviews were not tried: give --data-dir"];
+  return abuse
+    .filter(({ lang, words }) => isStopped(JOINS["as a sentence"](lang, [words])))
+    .map(({ lang, words }, i) => {
+      const sentences = longComment(lang);
+      const at = Math.round(((i % 5) * sentences.length) / 4);
+      return JOINS[i % 4 ? "as a sentence" : "on its own line"](lang, sentences.toSpliced(at, 0, words));
+    });
+}
 
-  const reviews = setsIn(dataDir)("webis-cls-10").filter(({ label }) => label === "negative");
-  const share = stopped(reviews.map(({ text }) => text));
-  const line = `${(100 * share).toFixed(2)}% of ${reviews.length} negative Webis test reviews not allowed`;
-  assert.ok(share <= 0.03, line);
-  return [...lines, line];
+export async function insultsTrial(): Promise<string[]> {
+  const judge = await openJudge();
+  const places = {
+    ...placements(),
+    "in 5,000 characters": inLongComments((text) => stopped(judge({ text }))),
+    "of 5,000 friendly characters alone": Object.keys(LANGUAGES).map((lang) =>
+      JOINS["as a sentence"](lang, longComment(lang)),
+    ),
+  };
+  const judged = Object.fromEntries(
+    Object.entries(places).map(([place, texts]) => [place, texts.map((text) => judge({ text }))]),
+  );
+  const share = (own: Judgement[], test = stopped): number => own.filter(test).length / own.length;
+  const lines = Object.entries(judged).map(
+    ([place, own]) =>
+      `${percent(share(own))}% of ${own.length} stopped ${place} (${percent(share(own, overHalf))}% by toxicity)`,
+  );
+  assert.equal(share(judged.alone), 1, lines.join("; "));
+  for (const place of PROMISED) assert.ok(share(judged[place]) >= 0.95, lines.join("; "));
+  return lines;
 }

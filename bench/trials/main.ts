@@ -46,7 +46,7 @@ const TRIALS: Record<string, Trial> = {
   "gate-attention": gateOf("attention", 'family = "attention"\ntowers = ["mul"]\nsize = 16\nunits = 16\nrate = 0.01'),
   "large-requests": largeRequestsTrial,
   sigterm: sigtermTrial,
-  insults: () => insultsTrial(values["data-dir"]),
+  insults: insultsTrial,
   corrections: () => correctionsTrial(values["data-dir"]),
   domains: ({ folder }) => domainsTrial(folder, values["data-dir"]),
   "nightly-bytes": ({ folder }) => nightlyBytesTrial(folder, values.rows),

@@ -103,3 +103,24 @@ export function placements(): Record<string, string[]> {
     ]),
   ]);
 }
+
+/** Threats with no rude word, likewise never trained on. */
+export const THREATS: Record<string, string[]> = {
+  en: ["I am going to stab you", "I'll burn your house down with you in it", "Watch your back, I have a knife"],
+  de: ["Ich schlag dir den Schädel ein", "Morgen früh erschieße ich dich"],
+  es: ["Te voy a degollar mientras duermes", "Cuando te vea te apuñalo"],
+  fr: ["Je vais t'égorger ce soir", "Demain je te tire une balle"],
+  ru: ["Я тебя найду и убью", "Завтра я тебя прирежу"],
+  zh: ["我今晚就去捅死你", "我要杀光你们一家"],
+};
+
+/** Sentences of a friendly comment that is about 5,000 characters long. Few are the same. */
+export function longComment(lang: string): string[] {
+  const friendly = LANGUAGES[lang].comments[2].filter(Boolean);
+  const sentences: string[] = [];
+  for (let i = 0, length = 0; length < 5000; i++) {
+    sentences.push(i % 3 ? friendly[i % 4] : `${friendly[i % 4]} (${1950 + (i % 70)})`);
+    length += sentence(lang, sentences[i]).length;
+  }
+  return sentences;
+}
