@@ -1,6 +1,5 @@
 // The playground in Chromium, on the real app, which is mounted under a path of another.
 import { createApp } from "@sentiglot/edge/app";
-import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { Hono } from "hono";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -8,39 +7,61 @@ import { launchChromium } from "../harness/host/browser.ts";
 import { succeed } from "../harness/host/command.ts";
 import { listen } from "../harness/host/listen.ts";
 import { missing } from "../harness/host/programs.ts";
-import { tinyModel } from "../harness/models/models.ts";
+import { givenModel } from "../harness/servers/app.ts";
 
 const MARKUP = '"><img src=x onerror=alert(1)></p><script>alert(2)</script> &amp;';
 const KEY = "a-key-for-this-test";
 
+const HARMS = ["insult", "threat", "identity_attack", "profanity", "severe", "sexual", "self_harm"];
+
+/** Finds its last label in a text that has the word `idiot`, and points at the middle of that word. */
+async function spotter(name, labels) {
+  const model = await givenModel(name, labels);
+  function score(reading, options) {
+    const at = reading.tokens.source.text.indexOf("idiot");
+    const answer = { ...model.classifier.score(reading, options), uncertain: false, effort: "full" };
+    if (at < 0) return { ...answer, label: labels[0], scores: { [labels[0]]: 1, [labels[1]]: 0 } };
+    const span = { start: at + 1, end: at + 3, weight: 1 };
+    const explanation = options?.explain ? { sentences: [{ ...span, tokens: [span] }] } : undefined;
+    return { ...answer, label: labels[1], scores: { [labels[0]]: 0.03, [labels[1]]: 0.97 }, explanation };
+  }
+  return { ...model, classifier: { ...model.classifier, score } };
+}
+
 async function site() {
-  await startWasmOnNode();
-  const model = async (name, labels, more) => ({
-    name,
-    source: "file",
-    classifier: await loadClassifier(await tinyModel({ labels, ...more })),
-  });
-  const options = {
-    startRuntime: startWasmOnNode,
-    models: [
-      await model("sentiment"),
-      await model("toxicity", ["ok", MARKUP]),
-      await model("all", [..."abcdefg"], { objective: "independent", thresholds: Array(7).fill(0) }),
-      await model("none", [..."abcdefg"], { objective: "independent", thresholds: Array(7).fill(1) }),
-    ],
-    policy: { policies: { default: { rules: [{ model: "toxicity", label: MARKUP, block: 0 }] } } },
-    log() {},
+  const independent = (name, labels, thresholds) => givenModel(name, labels, { objective: "independent", thresholds });
+  const models = [
+    await givenModel("sentiment"),
+    await spotter("toxicity", ["ok", "toxic"]),
+    await givenModel("hostile", ["ok", MARKUP]),
+    await independent("all", [..."abcdefghi"], Array(9).fill(0)),
+    await independent("none", [..."abcdefghi"], Array(9).fill(1)),
+  ];
+  const policies = {
+    default: { rules: [{ model: "toxicity", label: "toxic", block: 0.9 }] },
+    hostile: { rules: [{ model: "hostile", label: MARKUP, block: 0 }] },
   };
-  return new Hono()
+  const harms = await independent("harms", HARMS, [1, 0, 1, 1, 1, 1, 0]);
+  const options = { startRuntime: startWasmOnNode, models: [...models, harms], policy: { policies }, log() {} };
+  const app = new Hono();
+  // Routes may be added until the first request, and a publishable key needs the port.
+  const server = await listen(app);
+  const publishableKeys = [
+    { key: "site", origins: [server.origin] },
+    { key: "elsewhere", origins: ["https://example.com"] },
+  ];
+  app
     .route("/nlp", createApp({ ...options, public: true }))
-    .route("/closed", createApp({ ...options, keys: [{ id: "test", secret: KEY }] }));
+    .route("/no-harms", createApp({ ...options, models, public: true }))
+    .route("/closed", createApp({ ...options, keys: [{ id: "test", secret: KEY }], publishableKeys }));
+  return server;
 }
 
 describe.skipIf(missing("chromium"))("the playground", () => {
   let browser: Awaited<ReturnType<typeof launchChromium>>;
   let server: Awaited<ReturnType<typeof listen>>;
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchChromium(), site().then(listen)]);
+    [browser, server] = await Promise.all([launchChromium(), site()]);
   });
   afterAll(async () => {
     await browser?.close();
@@ -59,28 +80,111 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     const settled = () => page.locator('#results[aria-busy="false"]').waitFor();
     const type = (text, field = "Text") => page.getByLabel(field, { exact: true }).fill(text).then(settled);
     await page.goto(server.origin + path).then(settled);
-    return { page, faults, settled, type };
+    const texts = (selector) => page.locator(selector).allTextContents();
+    return { page, faults, settled, type, texts };
   }
 
-  test("it shows the verdict, the scores and the heat map, keeps text as text, and loads nothing else", async () => {
-    const { page, faults, type } = await open();
+  test("it shows the server's scores, keeps text as text, and loads nothing else", async () => {
+    const { page, faults, type, texts } = await open();
+    await type("good film");
+    const reply = await fetch(`${server.origin}/nlp/v1/classify`, { method: "POST", body: '{"text": "good film"}' });
+    const scores = Object.values((await reply.json()).scores);
+    expect(await texts(".model:has-text('Sentiment') dd")).toEqual(scores.map((p) => `${Math.round(p * 100)}%`));
+
+    await page.locator("#options summary").click();
+    await type("hostile", "Policy");
     for (const text of [
       `  good ${MARKUP}.\n\nBad film! `,
       "ﬁne ﷺ ½ ㍿ 这本书很好看。😡 e\u0301",
       "\u202egood\u202c \u200b",
     ]) {
       await type(text);
-      expect(await page.locator(".heat").allTextContents()).toEqual([text, text]);
+      expect(await texts(".marked")).toEqual([text, text]);
       expect(await page.locator("main img, main script").count()).toBe(0);
     }
-    await type("good film");
-    const reply = await fetch(`${server.origin}/nlp/v1/classify`, { method: "POST", body: '{"text": "good film"}' });
-    const shown = await page.locator(".model", { hasText: "sentiment" }).locator("dd").allTextContents();
-    const scores = Object.values((await reply.json()).scores);
-    expect(shown.map(Number.parseFloat)).toEqual(scores.map((score) => expect.closeTo(score * 100, 0)));
-    expect(await page.locator(".verdict h2").textContent()).toBe("block");
-    expect(await page.locator(".verdict li").first().textContent()).toContain(`toxicity: ${MARKUP} is`);
+    expect((await texts(".reasons strong"))[0]).toContain(MARKUP);
     expect(faults).toEqual([]);
+  });
+
+  test("a complaint leads with its sentiment, and Allow is small and has no colour", async () => {
+    const { page, type, texts } = await open();
+    await type("awful service");
+    expect(await texts(".tile .answer")).toEqual([expect.stringMatching(/^(Posi|Nega)tive$/), "Allow"]);
+    const [sentiment, verdict] = await page
+      .locator(".tile .answer")
+      .evaluateAll((all) => all.map(getComputedStyle).map(({ fontSize, color }) => [parseFloat(fontSize), color]));
+    expect(verdict[0]).toBeLessThan(sentiment[0]);
+    expect(verdict[1]).toBe(sentiment[1]);
+    expect(await texts("figure:has(mark) figcaption")).toEqual([expect.stringContaining("highlight")]);
+  });
+
+  test("a reason is a sentence, and a long text folds so that its whole word is in sight", async () => {
+    const { page, type, texts } = await open({ viewport: { width: 1000, height: 600 } });
+    const text = `${"the food was nice. ".repeat(200)}you idiots. ${"the film was slow. ".repeat(50)}`;
+    await type(text);
+    expect(await texts(".reasons li > *")).toEqual([
+      "This looks like abuse.",
+      "idiots",
+      "The model is 97% sure, and the policy blocks from 90%.",
+    ]);
+    expect(await texts(".why mark")).toEqual(["idiots"]);
+    expect((await page.locator(".why mark").boundingBox()).y).toBeLessThan(550);
+    expect((await page.locator(".why .marked").innerText()).length).toBeLessThan(150);
+    await page.locator(".why").getByRole("button", { name: "Show the whole text" }).press("Enter");
+    expect(await page.locator(".why .marked").innerText()).toBe(text);
+  });
+
+  test("it shows the harms and each answer's effort, and sends the effort that is chosen", async () => {
+    const { page, settled, texts } = await open();
+    expect(await texts(".model h2")).toEqual(["Sentiment", "Abuse", "Kinds of harm"]);
+    expect(await texts(".model:last-child dt")).toHaveLength(HARMS.length);
+    expect(await texts(".model:last-child .chosen dt")).toEqual(["Threat", "Self-harm"]);
+    expect((await texts(".effort")).map((line) => line.split(" ")[0])).toEqual(["Fast", "Full", "Fast"]);
+
+    const efforts = [];
+    page.on("request", (request) => efforts.push(request.postDataJSON().effort));
+    await page.locator("#options summary").click();
+    await page.getByLabel("Effort").selectOption("full").then(settled);
+    expect(efforts).toEqual(["full", "full", "full"]);
+    expect((await texts("#curl"))[0]).toContain('"effort":"full"');
+  });
+
+  test("on a server with no harms, it shows the rest, and asks for them only once", async () => {
+    const { faults, type, texts } = await open({}, "/no-harms");
+    await type("good film");
+    expect(await texts(".model h2, .problem")).toEqual(["Sentiment", "Abuse"]);
+    expect(faults).toEqual([expect.stringContaining("404")]);
+  });
+
+  test.each([
+    ["a lost connection", (route) => route.abort()],
+    ["a proxy's error page", (route) => route.fulfill({ status: 502, body: "<h1>Bad gateway</h1>" })],
+    [
+      "a rate limit",
+      (route) => route.fulfill({ status: 429, json: { error: { code: "rate_limited", message: "wait" } } }),
+    ],
+  ])("after %s it asks again by itself", async (_, fail) => {
+    const { page, type, texts } = await open();
+    await page.route("**/v1/*", fail);
+    await type("you idiot");
+    expect(await texts(".tile")).toEqual([]);
+    expect(await texts(".problem")).toHaveLength(1);
+    await page.getByRole("button", { name: "Try now" }).focus();
+    await page.unrouteAll();
+    await page.locator(".verdict.block").waitFor();
+    expect(await page.locator("#retry").isHidden()).toBe(true);
+    expect(await page.evaluate(() => document.activeElement.id)).toBe("text");
+  });
+
+  test("after Back, the curl and the answer are for the text that is shown", async () => {
+    const { page, type, texts } = await open();
+    await type("you idiot");
+    await page.getByText("classify", { exact: true }).click();
+    await page.goto(`${server.origin}/nlp/openapi.json`);
+    await page.goBack();
+    await page.locator(".verdict.block").waitFor();
+    expect(await page.locator("#text").inputValue()).toBe("you idiot");
+    expect((await texts("#curl"))[0]).toMatch(/v1\/classify.*"you idiot"/s);
   });
 
   test("it marks every independent label that a text gets, or says that it has none", async () => {
@@ -89,17 +193,16 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     await type("good film");
     const card = page.locator(".model").first();
     await type("all", "Model");
-    expect((await card.locator(".chosen dt").allTextContents()).sort()).toEqual([..."abcdefg"]);
-    expect(await card.locator(".badge").count()).toBe(0);
+    expect((await card.locator(".chosen dt").allTextContents()).sort()).toEqual([..."abcdefghi"]);
     await type("none", "Model");
     expect(await card.locator(".chosen").count()).toBe(0);
-    expect(await card.locator(".badge").allTextContents()).toEqual(["no label"]);
+    expect(await page.locator(".label .answer").textContent()).toBe("No label");
   });
 
   test("right-to-left text runs from the right, and leaves the page around it alone", async () => {
     const { page, type } = await open();
     await type("الخدمة سيئة جدا");
-    const words = page.locator(".heat").first().locator("span");
+    const words = page.locator(".marked").first().locator("mark");
     expect((await words.first().boundingBox()).x).toBeGreaterThan((await words.last().boundingBox()).x);
     const directions = (all) => all.map((part) => getComputedStyle(part).direction);
     expect(await page.locator("#text, #curl").evaluateAll(directions)).toEqual(["rtl", "ltr"]);
@@ -120,15 +223,16 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     await tabTo("text");
     await page.keyboard.press("ControlOrMeta+A");
     await page.keyboard.type("not bad").then(settled);
-    expect(await page.locator(".heat").first().textContent()).toBe("not bad");
-    expect(await page.getByRole("status").textContent()).toMatch(/^block; sentiment: /);
+    expect(await page.locator(".marked").first().textContent()).toBe("not bad");
+    expect(await page.getByRole("status").textContent()).toMatch(/^Sentiment: \w+\. Moderation: Allow\.$/);
 
     await tabTo("中文");
     expect(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle)).toBe("solid");
     await page.keyboard.press("Enter").then(settled);
-    expect(await page.locator(".heat").first().textContent()).toContain("餐厅");
+    expect(await page.locator(".marked").first().textContent()).toContain("餐厅");
     await tabTo("Options");
     await page.keyboard.press("Space");
+    await tabTo("effort");
     await tabTo("key");
     await tabTo("moderate");
     await page.keyboard.press("ArrowRight");
@@ -167,38 +271,49 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     },
   );
 
-  test("a slow answer to an earlier text never replaces a later one", async () => {
-    const { page, type } = await open();
+  test("while the server hangs no old answer stands, and a late one never replaces a later one", async () => {
+    const { page, type, texts } = await open();
     const held = [];
     await page.route("**/v1/*", (route) =>
       route.request().postData().includes("slow") ? held.push(route) : route.continue(),
     );
     await page.getByLabel("Text").fill("slow");
+    expect(await texts(".answer, .model")).toEqual(["Reading…", "Reading…"]);
+    await page.getByRole("status").getByText("slow to answer").waitFor();
     await expect.poll(() => held.length, { timeout: 60_000 }).toBe(2);
     await type("good");
     for (const route of held) await route.continue();
     expect(await Promise.all(held.map((route) => route.request().response()))).toEqual([null, null]);
-    expect(await page.locator(".heat").first().textContent()).toBe("good");
+    expect(await page.locator(".marked").first().textContent()).toBe("good");
   });
 
-  test.skipIf(missing("curl"))(
-    "it asks for a key where one is needed, and its curl command works without showing it",
-    async () => {
-      const { page, type } = await open({}, "/closed");
-      expect(await page.locator(".problem h2").textContent()).toContain("API key");
-      await type(KEY, "API key");
+  test.skipIf(missing("curl")).each([KEY, "site"])(
+    "with the key %s, its curl works, and hides the key",
+    async (key) => {
+      const { page, type, texts } = await open({}, "/closed");
+      expect(await texts(".problem h2")).toEqual([expect.stringContaining("API key")]);
+      expect(await page.locator("#retry").isHidden()).toBe(true);
+      await type(key, "API key");
       await type('it\'s "$(echo good)" `bad` \\ \u202e\n好');
-      const command = await page.locator("#curl").textContent();
-      expect(command).not.toMatch(new RegExp(`${KEY}|\u202e`));
-      const printed = await succeed(["sh", "-c", command], { env: { SENTIGLOT_KEY: KEY, no_proxy: "*" } });
+      const [command] = await texts("#curl");
+      expect(command).not.toMatch(new RegExp(`${key}|\u202e`));
+      const printed = await succeed(["sh", "-c", command], { env: { SENTIGLOT_KEY: key, no_proxy: "*" } });
       const body = JSON.stringify({ text: await page.locator("#text").inputValue() });
       const reply = await fetch(`${server.origin}/nlp/v1/moderate`, { method: "POST", body });
       expect(JSON.parse(printed)).toEqual(await reply.json());
-
-      await type("no-such-model", "Model");
-      expect(await page.locator(".verdict h2, .problem h2").allTextContents()).toEqual(["block", "No scores"]);
     },
   );
+
+  test("it says what is wrong with a key or an option, and shows what it still can", async () => {
+    const { type, texts } = await open({}, "/closed");
+    await type("elsewhere", "API key");
+    expect(await texts(".problem p")).toEqual([`Add ${server.origin} to its origins.`]);
+    await type("ключ", "API key");
+    expect(await texts(".problem p")).toEqual(["Key must be printable ASCII."]);
+    await type(KEY, "API key");
+    await type("no-such-model", "Model");
+    expect(await texts(".verdict .answer, .problem h2")).toEqual(["Allow", "No scores"]);
+  });
 });
 
 /** WCAG 2's relative luminance of `rgb(r, g, b)`. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { weighWords, wholePhrases } from "./whole-words.ts";
+import { breakNear, weighWords, wholePhrases } from "./whole-words.ts";
 
 function phrases(text: string, ...parts: string[]): string[] {
   const spans = parts.map((part) => ({ start: text.indexOf(part), end: text.indexOf(part) + part.length }));
@@ -29,6 +29,11 @@ test("a word gets the weight of its parts, and a phrase's weight is shared", () 
     { start: 7, end: 15, weight: 0.5 },
   ];
   expect(weighWords("unfit, very bad", spans).map(({ weight }) => weight)).toEqual([0.375, 0.25, 0.25]);
+});
+
+test("a text is cut at a space, or else between characters", () => {
+  expect([-5, 1, 4, 99].map((at) => breakNear("one two", at))).toEqual([0, 3, 4, 7]);
+  expect([1, 3].map((at) => breakNear("😡e\u0301x", at))).toEqual([2, 4]);
 });
 
 test("whatever the spans, the words are in order, apart, and split no character", () => {

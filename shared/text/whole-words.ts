@@ -56,3 +56,11 @@ export function wholePhrases(text: string, spans: Span[]): Span[] {
   }
   return phrases;
 }
+
+/** Where to cut a text, at or just after `at`: at a space if one is near, and never within a character. */
+export function breakNear(text: string, at: number): number {
+  if (at <= 0 || at >= text.length) return at <= 0 ? 0 : text.length;
+  const ahead = text.slice(at, at + 20);
+  const space = ahead.search(/\s/);
+  return at + (space >= 0 ? space : (/^[\udc00-\udfff]?\p{M}*/u.exec(ahead)?.[0].length ?? 0));
+}

@@ -1,4 +1,4 @@
-import type { Span } from "@sentiglot/shared/text/whole-words";
+import { breakNear, type Span } from "@sentiglot/shared/text/whole-words";
 import { type Child, element } from "./element.ts";
 
 export interface Mark extends Span {
@@ -34,13 +34,6 @@ function folded(text: string, start: number, end: number): Child[] {
   if (to - from < LEAST_FOLD) return [text.slice(start, end)];
   const hidden = element("span", "fold", [text.slice(from, to)]);
   return [text.slice(start, from), element("span", "ellipsis"), hidden, text.slice(to, end)];
-}
-
-/** The next space if one is near, and never the middle of a character. */
-function breakNear(text: string, at: number): number {
-  const ahead = text.slice(at, at + CONTEXT / 2);
-  const space = ahead.search(/\s/);
-  return at + (space >= 0 ? space : (/^[\udc00-\udfff]?\p{M}*/u.exec(ahead)?.[0].length ?? 0));
 }
 
 function foldButton(paragraph: HTMLElement): HTMLElement {

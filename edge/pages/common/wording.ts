@@ -3,22 +3,34 @@ import type { ModerateReply } from "../../client/index.ts";
 
 export type Reason = ModerateReply["reasons"][number];
 
-/** The labels of the bundled moderation models: a name, and what a text with that label looks like. */
-const LABELS = new Map([
-  ["toxic", ["Abusive", "abuse"]],
-  ["ok", ["Not abusive", "a harmless text"]],
-  ["insult", ["Insult", "an insult"]],
-  ["threat", ["Threat", "a threat"]],
-  ["identity_attack", ["Identity attack", "an attack on people for who they are"]],
-  ["profanity", ["Swearing", "swearing"]],
-  ["severe", ["Severe abuse", "severe abuse"]],
-  ["sexual", ["Sexual", "sexual content"]],
-  ["self_harm", ["Self-harm", "talk of self-harm"]],
-]);
+/** The bundled models' labels: a name, and what a text with that label looks like. */
+const LABELS = [
+  ["sentiment", "negative", "Negative", "a negative text"],
+  ["sentiment", "neutral", "Neutral", "a neutral text"],
+  ["sentiment", "positive", "Positive", "a positive text"],
+  ["toxicity", "toxic", "Abusive", "abuse"],
+  ["toxicity", "ok", "Not abusive", "a harmless text"],
+  ["harms", "insult", "Insult", "an insult"],
+  ["harms", "threat", "Threat", "a threat"],
+  ["harms", "identity_attack", "Identity attack", "an attack on people for who they are"],
+  ["harms", "profanity", "Swearing", "swearing"],
+  ["harms", "severe", "Severe abuse", "severe abuse"],
+  ["harms", "sexual", "Sexual", "sexual content"],
+  ["harms", "self_harm", "Self-harm", "talk of self-harm"],
+].map(([model, label, name, looksLike]) => ({ model, label, name, looksLike }));
+
+/** In another model, `ok` or `severe` may mean something else. */
+function knownLabel(label: string, model: string | undefined): (typeof LABELS)[number] | undefined {
+  return LABELS.find((known) => known.label === label && known.model === (model ?? known.model));
+}
 
 /** A user's own label stays as it is. */
-export function labelName(label: string): string {
-  return LABELS.get(label)?.[0] ?? label;
+export function labelName(label: string, model?: string): string {
+  return knownLabel(label, model)?.name ?? label;
+}
+
+export function describeEffort(effort: "fast" | "full"): string {
+  return effort === "full" ? "Full effort: read in depth" : "Fast effort: read quickly";
 }
 
 /** Rounding never makes a score look certain. */
@@ -33,7 +45,7 @@ export function describeReason(reason: Reason): { finding: string; detail: strin
   switch (reason.kind) {
     case "score": {
       // Isolated, so that a right-to-left label leaves the sentence in order.
-      const what = LABELS.get(reason.label)?.[1] ?? `“\u2068${reason.label}\u2069”`;
+      const what = knownLabel(reason.label, reason.model)?.looksLike ?? `“\u2068${reason.label}\u2069”`;
       return {
         finding: `This ${reason.score < 0.5 ? "may be" : "looks like"} ${what}.`,
         detail: `The model is ${percent(reason.score)} sure, and the policy ${does} from ${percent(reason.threshold)}.`,

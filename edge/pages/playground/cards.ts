@@ -1,76 +1,94 @@
 import type { ClassifyReply, ModerateReply } from "../../client/index.ts";
 import { type Child, element } from "../common/element.ts";
-import { heatMap } from "./heat-map.ts";
+import { type Mark, markedText } from "../common/marked-text.ts";
+import { reasonList, reasonPhrases } from "../common/reasons.ts";
+import { scoreBars } from "../common/scores.ts";
+import { describeEffort, labelName, percent } from "../common/wording.ts";
+import { heaviestWords } from "./heat-map.ts";
+import type { Problem } from "./problems.ts";
 
 /** A model may have a hundred. */
-const SHOWN_LABELS = 6;
+const SHOWN_LABELS = 8;
 
-export function verdictCard(text: string, { action, reasons }: ModerateReply): HTMLElement {
-  const lines = reasons.map((reason) => element("li", "", describeReason(text, reason)));
-  return element("article", `card verdict ${action}`, [
-    element("h2", "", [action]),
-    element("ul", "", lines.length ? lines : [element("li", "", ["No rule of the policy applies."])]),
+const TITLES = new Map([
+  ["sentiment", "Sentiment"],
+  ["toxicity", "Abuse"],
+  ["harms", "Kinds of harm"],
+]);
+
+const ACTIONS = {
+  allow: ["Allow", "It breaks no rule."],
+  review: ["Review", "A person should look at it first."],
+  block: ["Block", "It should not be published."],
+};
+
+export function modelTitle(name: string): string {
+  return TITLES.get(name) ?? name;
+}
+
+function card(className: string, title: string, children: Child[]): HTMLElement {
+  return element("article", `card ${className}`, [element("h2", "title", [title]), ...children]);
+}
+
+export function tile(className: string, title: string, answer: string, note: string): HTMLElement {
+  return card(`tile ${className}`, title, [
+    element("p", "answer", [element("bdi", "", [answer])]),
+    element("small", "", [note]),
   ]);
 }
 
-function describeReason(text: string, reason: ModerateReply["reasons"][number]): Child[] {
-  if (reason.kind === "uncertain") return [`${reason.model} knows too few of these words.`];
-  const { model, label, score, action, threshold, spans } = reason;
+export function verdictTile({ action }: ModerateReply): HTMLElement {
+  const [answer, note] = ACTIONS[action];
+  return tile(`verdict ${action}`, "Moderation", answer, note);
+}
+
+export function labelTile({ model, label, labels, scores, uncertain }: ClassifyReply): HTMLElement {
+  const names = (labels ?? [label]).map((given) => labelName(given, model.name)).join(", ") || "No label";
+  const title = modelTitle(model.name);
+  if (uncertain) return tile("label", title, "Not sure", "The model could not read this well enough.");
+  return tile("label", title, names, labels ? "Any number of labels may apply." : `${percent(scores[label])} sure.`);
+}
+
+function words(text: string, marks: Mark[], caption: string): HTMLElement[] {
+  if (marks.length === 0) return [];
   return [
-    `${model}: `,
-    element("bdi", "", [label]),
-    ` is ${percent(score)}, and the policy says ${action} from ${percent(threshold)}. `,
-    ...spans.map(({ start, end }) => element("bdi", "quote", [text.slice(start, end)])),
+    element("figure", "words", [
+      element("figcaption", "", [element("small", "", [caption])]),
+      markedText(text, marks, { fold: true }),
+    ]),
   ];
 }
 
-export const NO_LABEL = "no label";
-
-export function givenLabels({ label, labels = [label] }: ClassifyReply): string[] {
-  return labels;
+export function reasonsCard(text: string, { action, reasons }: ModerateReply): HTMLElement {
+  return card(`why ${action}`, `Why “${ACTIONS[action][0]}”`, [
+    reasonList(reasons, text),
+    ...words(text, reasonPhrases(text, reasons), "The highlighted words led to this."),
+  ]);
 }
 
 export function modelCard(text: string, reply: ClassifyReply): HTMLElement {
-  const { model, scores, uncertain, explanation } = reply;
-  const given = givenLabels(reply);
+  const { model, scores, label, labels, uncertain, effort, explanation } = reply;
+  const given = labels ?? [label];
   const all = Object.entries(scores);
   // A few labels keep their places as the scores move.
   if (all.length > SHOWN_LABELS) all.sort((a, b) => b[1] - a[1]);
   const shown = all.filter(([name], place) => place < SHOWN_LABELS || given.includes(name));
+  const source = element("small", "effort", [describeEffort(effort)]);
+  source.title = `${model.name} ${model.version}, ${model.source}`;
+  const found = given.length ? "Those in bold apply." : "None applies.";
   return element("article", "card model", [
-    element("div", "row", [
-      element("h2", "title", [model.name]),
-      ...(given.length ? [] : [element("span", "badge", [NO_LABEL])]),
-      ...(uncertain ? [element("span", "badge", ["uncertain"])] : []),
-      element("small", "", [`${model.source} · ${model.version}`]),
-    ]),
-    element(
-      "dl",
-      "scores",
-      shown.map(([name, score]) => scoreBar(name, score, given.includes(name))),
+    element("div", "row", [element("h2", "title", [modelTitle(model.name)]), source]),
+    scoreBars(shown, given, model.name),
+    ...(labels ? [element("small", "", [`Each is judged on its own. ${found}`])] : []),
+    ...(uncertain ? [element("small", "", ["These are guesses: the model could not read the text well."])] : []),
+    ...words(
+      text,
+      explanation && given.length ? heaviestWords(text, explanation) : [],
+      "The stronger its highlight, the more a word counted.",
     ),
-    ...(reply.labels ? [element("small", "", ["Each label has its own score and threshold."])] : []),
-    ...(explanation ? [heatMap(text, explanation)] : []),
   ]);
 }
 
-function scoreBar(label: string, score: number, chosen: boolean): HTMLElement {
-  const bar = element("div", chosen ? "chosen" : "", [
-    element("dt", "", [element("bdi", "", [label])]),
-    element("dd", "", [percent(score)]),
-  ]);
-  bar.style.setProperty("--score", `${score * 100}%`);
-  return bar;
-}
-
-export function problemCard(title: string, message: string): HTMLElement {
-  return element("article", "card problem", [element("h2", "", [title]), element("p", "", [message])]);
-}
-
-export function hintCard(message: string): HTMLElement {
-  return element("p", "card hint", [message]);
-}
-
-function percent(share: number): string {
-  return `${Number((share * 100).toFixed(1))}%`;
+export function problemCard({ title, message }: Problem): HTMLElement {
+  return card("problem", title, [element("p", "", [message])]);
 }

@@ -1,8 +1,11 @@
-/** For a POSIX shell. The key is left to a variable, so that a screenshot or a paste does not give it away. */
+/**
+ * For a POSIX shell. The key is left to a variable, so that a screenshot or a paste does not give it away. A publishable
+ * key needs the `Origin` that the browser sends, and a secret one ignores it.
+ */
 export function curlCommand(url: string, body: object, withKey: boolean): string {
   return [
     `curl ${quote(url)}`,
-    ...(withKey ? ['-H "Authorization: Bearer $SENTIGLOT_KEY"'] : []),
+    ...(withKey ? ['-H "Authorization: Bearer $SENTIGLOT_KEY"', `-H ${quote(`Origin: ${new URL(url).origin}`)}`] : []),
     `-d ${quote(JSON.stringify(body).replace(UNSEEN, jsonEscape))}`,
   ].join(" \\\n  ");
 }

@@ -7,9 +7,10 @@ export interface Example {
 
 /** Model-written. */
 export const EXAMPLES: Example[] = [
-  { name: "Happy", lang: "en", text: "The parcel came on Tuesday. The headphones sound wonderful, and I love them!" },
-  { name: "Angry", lang: "en", text: "The kettle leaked on its second day. Terrible quality, and nobody answers." },
-  { name: "Abusive", lang: "en", text: "Thanks for the update. Whoever wrote it is a stupid idiot." },
+  { name: "Praise", lang: "en", text: "The parcel came on Tuesday. The headphones sound wonderful, and I love them!" },
+  { name: "Complaint", lang: "en", text: "The kettle leaked on its second day. Terrible quality, and nobody answers." },
+  { name: "Insult", lang: "en", text: "Thanks for the update. Whoever wrote it is a stupid idiot." },
+  { name: "Threat", lang: "en", text: "Post that photo again and I will come to your house and kill you." },
   { name: "Español", lang: "es", text: "El hotel es precioso y el personal, muy amable. Volveremos pronto." },
   { name: "Deutsch", lang: "de", text: "Die Lieferung kam am Montag. Leider ist die Qualität enttäuschend." },
   { name: "中文", lang: "zh", text: "这家餐厅的菜很好吃，服务也很周到。" },
