@@ -54,10 +54,11 @@ describe.skipIf(missing("chromium"))("the report", () => {
       "By label",
       "Confusion",
       "Calibration",
+      "Confusion by language",
       "Learning curves",
       "Worst mistakes",
     ]);
-    expect(await page.locator("dd").nth(1).textContent()).toBe("50.0 (23.7–76.3)");
+    expect(await page.locator("dd").nth(1).textContent()).toBe("50.0% (23.7–76.3)");
     expect(await page.locator("svg").count()).toBe(4);
     expect(await page.content()).not.toMatch(/NaN|undefined|\[object/);
 
@@ -70,13 +71,22 @@ describe.skipIf(missing("chromium"))("the report", () => {
       );
     expect(shown.sort()).toEqual(TEXTS.toSorted());
 
-    const arabic = page.locator(".sentence", { hasText: "الخدمة" }).locator("span");
+    const arabic = page.locator(".sentence", { hasText: "الخدمة" }).locator("mark");
     const [first, second] = [await arabic.nth(0).boundingBox(), await arabic.nth(1).boundingBox()];
     expect(first.x).toBeGreaterThan(second.x);
     expect(await arabic.first().evaluate((word) => getComputedStyle(word).backgroundColor)).toMatch(
       /^rgba\(9, 105, 218/,
     );
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(400);
+
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    expect(await page.locator(".meanings").isVisible()).toBe(true);
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("ArrowRight");
+    await expect
+      .poll(() => page.evaluate(() => document.activeElement.scrollLeft), { timeout: 60_000 })
+      .toBeGreaterThan(0);
     expect(events).toEqual([url]);
   });
 });

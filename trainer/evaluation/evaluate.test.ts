@@ -124,7 +124,8 @@ test("suggests thresholds for a wanted precision, over all rows and by language"
   await expect(evaluate(rows, { precision: [0.9], labels: ["negative", "positive"] })).rejects.toThrow("--labels");
 });
 
-test("a label that no row has or was given shows no scores", async () => {
+test("a label that no row has shows no F1, and the notes name it", async () => {
   const table = formatEvaluation(await evaluate([{ text: POSITIVE, label: "negative" }]));
-  expect(table).toMatch(/^negative +1 +0\.0 +0\.0\nneutral +0 *\npositive +0 +0\.0 +0\.0$/m);
+  expect(table).toMatch(/^negative +1 +0\.0 +0\.0\nneutral +0 *\npositive +0 +0\.0$/m);
+  expect(table).toContain("Macro F1 leaves out the labels that no row has: neutral, positive.");
 });

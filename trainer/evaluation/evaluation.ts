@@ -27,14 +27,17 @@ export interface Suggestion extends Partial<Cut> {
   lang?: string;
 }
 
-interface Breakdown<Measured, Averaged, OfLabel> {
+interface Breakdown<Measured, Averaged, OfLabel, OfLanguage = unknown> {
   /** The labels that were scored, in the model's order. */
   labels: string[];
   overall: Measured;
   /** Each language counts the same, however many rows it has. */
   meanOverLanguages: Averaged;
   /** Rows that name no language stand under `und`. */
-  languages: Record<string, Measured & { domains: Record<string, Measured> }>;
+  languages: Record<
+    string,
+    Measured & OfLanguage & { domains: Record<string, Measured>; byLabel: Record<string, OfLabel> }
+  >;
   /** Empty when no row names a domain. */
   domains: Record<string, Measured>;
   byLabel: Record<string, OfLabel>;
@@ -46,7 +49,12 @@ interface Breakdown<Measured, Averaged, OfLabel> {
 }
 
 interface Summaries {
-  exclusive: Breakdown<Scores, Pick<Scores, "accuracy" | "balancedAccuracy" | "macroF1">, LabelScores> & {
+  exclusive: Breakdown<
+    Scores,
+    Pick<Scores, "accuracy" | "balancedAccuracy" | "macroF1">,
+    LabelScores,
+    { confusion: Confusion }
+  > & {
     objective?: undefined;
     /** In the order of `labels`. */
     confusion: Confusion;
@@ -104,20 +112,33 @@ export function summarise(texts: ScoredText[], { objective, labels, thresholds }
         );
   const all = measure(texts);
   const languages = Object.entries(scoreGroups(texts, languageOf, (group) => ({ group, ...measure(group) })));
-  const ofLabel = (at: number): object => ({
-    ...all.labels[at],
-    ...(objective.several && { threshold: thresholds[at] }),
-  });
+  const byLabel = (own: Measures["labels"]): object =>
+    Object.fromEntries(
+      labels.map((label, at) => [label, { ...own[at], ...(objective.several && { threshold: thresholds[at] }) }]),
+    );
   return {
     ...(objective.several && { objective: objective.name }),
     labels,
     overall: all.scores,
     meanOverLanguages: meanOf(languages.map(([, { averaged }]) => averaged)),
     languages: Object.fromEntries(
-      languages.map(([lang, { group, scores }]) => [lang, { ...scores, domains: scoreDomains(group) }]),
+      languages.map(
+        ([
+          lang,
+          {
+            group,
+            scores,
+            labels: own,
+            charts: { confusion },
+          },
+        ]) => [
+          lang,
+          { ...scores, domains: scoreDomains(group), byLabel: byLabel(own), ...(confusion && { confusion }) },
+        ],
+      ),
     ),
     domains: scoreDomains(texts),
-    byLabel: Object.fromEntries(labels.map((label, at) => [label, ofLabel(at)])),
+    byLabel: byLabel(all.labels),
     ...all.charts,
     uncertain: texts.filter(({ uncertain }) => uncertain).length,
   } as Summary;

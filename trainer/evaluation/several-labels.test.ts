@@ -44,7 +44,7 @@ test("scores each label at the model's threshold, by language and domain", async
     overall: {
       rows: 4,
       microF1: { value: expect.closeTo(6 / 9) },
-      macroF1: { value: expect.closeTo((0.8 + 2 / 3) / 3) },
+      macroF1: { value: expect.closeTo((0.8 + 2 / 3) / 2) },
       exactMatch: { value: 0.5 },
     },
     // French has no label, and was given none, so it has no F1.

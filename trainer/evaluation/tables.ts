@@ -11,6 +11,8 @@ export interface Table {
   rows: string[][];
 }
 
+const MOST_NAMED = 3;
+
 type Figure = Estimate | number | undefined;
 
 /** The title of each measure that an objective may have. */
@@ -83,7 +85,7 @@ export function languageAndDomainTable(summary: Summary): Table {
 
 /** A share of no rows is left empty. */
 function labelCells({ rows, precision, recall, f1 }: LabelScores, given: boolean): string[] {
-  return [count(rows), given ? percent(precision) : "", rows ? percent(recall) : "", given || rows ? percent(f1) : ""];
+  return [count(rows), given ? percent(precision) : "", rows ? percent(recall) : "", rows ? percent(f1) : ""];
 }
 
 export function labelTable(summary: Summary): Table {
@@ -113,11 +115,28 @@ export function thresholdTable({ thresholds = [] }: Summary): Table {
   return { title: "Thresholds", header: ["Label", "Wanted", "Threshold", "Rows flagged", "Precision", "Recall"], rows };
 }
 
+/** Names what each Macro F1 is not a mean of, since figures over different labels do not compare. */
+function absentLabelNotes({ labels, byLabel, languages }: Summary): string[] {
+  const absent = labels.filter((label) => byLabel[label].rows === 0);
+  const local = Object.entries<Pick<Summary, "byLabel">>(languages).flatMap(([lang, own]) => {
+    const lacking = labels.filter((label) => own.byLabel[label].rows === 0 && !absent.includes(label));
+    const named = lacking.length > MOST_NAMED ? `${lacking.length} labels` : lacking.join(", ");
+    return lacking.length ? [`${named} in ${lang}`] : [];
+  });
+  return [
+    ...(absent.length ? [`Macro F1 leaves out the labels that no row has: ${absent.join(", ")}.`] : []),
+    ...(local.length
+      ? [`A language's Macro F1 leaves out the labels that none of its rows has: ${local.join("; ")}.`]
+      : []),
+  ];
+}
+
 export function tableNotes(summary: Summary & { effort: Efforts }): string[] {
   const { objective, uncertain, overall, languages, thresholds, effort } = summary;
   return [
     `Figures are percentages, rows${objective ? ", thresholds" : ""} and log loss aside. Brackets hold 95% intervals.`,
     ...(objective ? ["A row has a label at a target of 0.5 or more. Unknown targets are left out."] : []),
+    ...absentLabelNotes(summary),
     ...(thresholds
       ? [
           "A threshold is a score, as a policy takes it. Its precision holds where the label is as common as in these rows.",

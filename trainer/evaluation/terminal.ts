@@ -7,7 +7,7 @@ export function formatEvaluation(summary: Summary & { effort: Efforts }): string
   const tables = [languageTable, domainTable, labelTable, thresholdTable]
     .map((table) => table(summary))
     .filter(({ rows }) => rows.length);
-  return [...tables.map(formatTable), tableNotes(summary).join("\n")].join("\n\n");
+  return [...tables.map(formatTable), tableNotes(summary).map(escapeControls).join("\n")].join("\n\n");
 }
 
 export function formatTable({ header, rows }: Table): string {

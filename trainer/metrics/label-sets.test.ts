@@ -97,6 +97,12 @@ test("so do soft and unknown targets", () => {
   });
 });
 
+test("a label that no row has stays out of macro F1, even if it was given", () => {
+  const scores = scoreLabelSets([row([1, 0], [0.9, 0.9]), row([1, 0], [0.9, 0.1])]);
+  expect(scores).toMatchObject({ macroF1: { value: 1 }, microF1: { value: near(0.8) } });
+  expect(scoreLabelSets([row([0, 0], [0.9, 0.1])]).macroF1).toEqual({ value: 0, low: 0, high: 1 });
+});
+
 test("a row of which nothing is known changes nothing", () => {
   const unknown = row([_, _, _, _], [0.9, 0.9, 0.1, 0.1]);
   expect(scoreLabelSets([unknown, ...HARD])).toEqual(scoreLabelSets(HARD));

@@ -31,9 +31,9 @@ export interface OwnScores extends LabelScores {
 export interface LabelSetScores {
   /** Those with a known target. */
   rows: number;
-  /** Where no row has a label or was given one, both F1s are 0, and their intervals run from 0 to 1. */
+  /** Where no row has a label or was given one, it is 0, and its interval runs from 0 to 1. */
   microF1: Estimate;
-  /** Over the labels that some row has or was given. */
+  /** Over the labels that some row has. With none, it is 0, and its interval runs from 0 to 1. */
   macroF1: Estimate;
   /** The share of rows with every known label right. */
   exactMatch: Estimate;
@@ -131,7 +131,7 @@ function microF1(rows: LabelSet[], labels: OwnScores[]): Estimate {
 }
 
 function macroF1(rows: LabelSet[], labels: OwnScores[]): Estimate {
-  const occurring = labels.filter(either);
+  const occurring = labels.filter((own) => own.rows > 0);
   if (occurring.length === 0) return UNMEASURED;
   const jaccard = (own: OwnScores): number => own.right / either(own);
   const effect = designEffect(rows, (label, right) => {

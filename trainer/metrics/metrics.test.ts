@@ -34,10 +34,10 @@ test("calibration error weighs each bin's gap by its rows", () => {
   expect(scorePredictions(PREDICTIONS).calibrationError).toBeCloseTo(gaps / 7, 9);
 });
 
-test("a label that no row has counts in F1 only if it was predicted, and one label has no AUC", () => {
+test("a label that no row has stays out of the means, even if it was predicted, and one label has no AUC", () => {
   const scores = scorePredictions(PREDICTIONS.slice(0, 4));
   expect(scores.balancedAccuracy.value).toBe(0.75);
-  expect(scores.macroF1).toBeCloseTo(3 / 7, 9);
+  expect(scores.macroF1).toBeCloseTo(6 / 7, 9);
   expect(scores.rocAuc).toBeUndefined();
 });
 

@@ -1,4 +1,4 @@
-// The measures, as scikit-learn defines them. Labels are indices.
+// The measures, as scikit-learn defines them, with means over the labels that some row has. Labels are indices.
 import { highest } from "@sentiglot/shared/objectives/objective";
 
 /** A model's answer for one labelled text. */
@@ -72,10 +72,9 @@ export function balancedAccuracy(confusion: Confusion): number {
   return mean(labelScores(confusion).flatMap(({ rows, recall }) => (rows ? [recall] : [])));
 }
 
-/** The mean F1 of the labels that some row has or was given. */
+/** The mean F1 of the labels that some row has. Any other could score only 0, however seldom it was predicted. */
 export function macroF1(confusion: Confusion): number {
-  const occurs = (label: number): boolean => confusion.some((row, truth) => row[label] + confusion[label][truth] > 0);
-  return mean(labelScores(confusion).flatMap(({ f1 }, label) => (occurs(label) ? [f1] : [])));
+  return mean(labelScores(confusion).flatMap(({ rows, f1 }) => (rows ? [f1] : [])));
 }
 
 /** The mean, over the labels that some row has, of that label against the rest. Undefined if there is only one. */

@@ -70,7 +70,11 @@ export const independent: Objective = {
       scoreName: "micro F1",
       scores,
       figures: { microF1: microF1.value, macroF1: macroF1.value, calibrationError },
-      averaged: { ...(labels.some(({ rows, given }) => rows + given > 0) && { microF1, macroF1 }), exactMatch },
+      averaged: {
+        ...(labels.some(({ rows, given }) => rows + given > 0) && { microF1 }),
+        ...(labels.some(({ rows }) => rows > 0) && { macroF1 }),
+        exactMatch,
+      },
       labels,
       charts: { calibration },
     };

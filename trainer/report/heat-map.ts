@@ -1,50 +1,58 @@
 // The attention paper's way to show a review: how much each sentence weighed, and each word within it.
 import type { Explanation } from "@sentiglot/shared/classifier/explanation";
+import { breakNear, type WeightedSpan, weighWords } from "@sentiglot/shared/text/whole-words";
+import { greatest } from "d3-array";
 import { html } from "hono/html";
-import { count, percent } from "../evaluation/tables.ts";
+import { count } from "../evaluation/tables.ts";
 import type { Markup } from "./markup.ts";
-
-type Sentence = Explanation["sentences"][number];
 
 /** Of one text. It bounds the size of the page. */
 const SHOWN_CHARACTERS = 5000;
+/** A text with more characters or sentences is folded, behind what lies within `AROUND` of its heaviest word. */
+const SHORT = { characters: 600, sentences: 6 };
+const AROUND = 150;
+/** Of the heaviest word's weight. */
+const FAINTEST = 0.1;
 
 /** Every character of the text appears once and in order, whether or not a token covers it. */
 export function heatMap(text: string, explanation: Explanation | undefined): Markup {
-  const shown = text.slice(0, SHOWN_CHARACTERS).replace(/[\ud800-\udbff]$/, "");
-  const all = explanation?.sentences ?? [];
-  const sentences = all.filter(({ start }) => start < shown.length);
-  const heaviest = largestWeight(all);
-  const lines = sentences.map((sentence, index) => {
-    const [start, end] = [index ? sentence.start : 0, sentences[index + 1]?.start ?? shown.length];
-    const shade = sentence.weight / heaviest;
-    return line(`${percent(sentence.weight)}%`, shade, shadedWords(shown, start, end, sentence, shade));
-  });
-  const hidden = text.length - shown.length;
-  return html`<div class="heat" dir="auto">${lines.length ? lines : line("", 0, [shown])}</div>
-${hidden ? html`<p class="note">${count(hidden)} more characters are not shown.</p>` : ""}`;
+  const sentences = explanation?.sentences ?? [];
+  const words = weighWords(
+    text,
+    sentences.flatMap(({ tokens, weight }) => tokens.map((token) => ({ ...token, weight: token.weight * weight }))),
+  );
+  const heaviest = greatest(words, ({ weight }) => weight) ?? { start: 0, end: 0, weight: 0 };
+  const marked = words.filter(({ weight }) => weight > FAINTEST * heaviest.weight);
+  const shade = (from: number, to: number): Markup => shadedWords(text, from, to, marked, heaviest.weight);
+
+  const shown = breakNear(text, SHOWN_CHARACTERS);
+  const lines = sentences
+    .filter(({ start }) => start < shown)
+    .map(({ start, weight }, at, all) => ({ weight, words: shade(at && start, all[at + 1]?.start ?? shown) }));
+  const whole = html`<div class="heat">${lines.length > 1 ? weighedLines(lines) : html`<div class="sentence">${shade(0, shown)}</div>`}</div>
+${shown < text.length ? html`<p class="note">${count(text.length - shown)} more characters are not shown.</p>` : ""}`;
+  if (text.length <= SHORT.characters && sentences.length <= SHORT.sentences) return whole;
+
+  const [from, end] = [heaviest.start - AROUND, heaviest.start + AROUND].map((at) => breakNear(text, at));
+  return html`<p class="excerpt">${from > 0 ? "… " : ""}${shade(from, end)}${end < text.length ? " …" : ""}</p>
+<details><summary class="note" lang="en">The whole text</summary>${whole}</details>`;
 }
 
-function line(weight: string, shade: number, words: (Markup | string)[]): Markup {
-  return html`<div class="weight" style="--shade:${shade.toFixed(2)}">${weight}</div><div class="sentence">${words}</div>`;
+/** A sentence's share means something only beside those of others. */
+function weighedLines(lines: { weight: number; words: Markup }[]): Markup {
+  return html`<div class="weight" lang="en">Weight</div><div class="note" lang="en">Sentence</div>
+${lines.map(({ weight, words }) => html`<div class="weight">${Math.round(100 * weight)}%</div><div class="sentence">${words}</div>`)}`;
 }
 
-/** The square root keeps the heavy words of a light sentence visible. */
-function shadedWords(text: string, from: number, to: number, sentence: Sentence, shade: number): (Markup | string)[] {
-  const heaviest = largestWeight(sentence.tokens);
+function shadedWords(text: string, from: number, to: number, words: WeightedSpan[], heaviest: number): Markup {
   let at = from;
-  const words = sentence.tokens
-    .filter(({ end }) => end <= to)
-    .flatMap(({ start, end, weight }) => {
-      const gap = text.slice(at, start);
-      at = end;
-      const wordShade = ((Math.sqrt(shade) * weight) / heaviest).toFixed(2);
-      const word = text.slice(start, end);
-      return [gap, html`<span style="--shade:${wordShade}" title="${percent(weight)}%">${word}</span>`];
+  const parts = words
+    .filter(({ start, end }) => end > from && start < to)
+    .map(({ start, end, weight }) => {
+      const gap = text.slice(at, Math.max(start, at));
+      const word = text.slice(at + gap.length, Math.min(end, to));
+      at += gap.length + word.length;
+      return html`${gap}<mark style="--shade:${(weight / heaviest).toFixed(2)}">${word}</mark>`;
     });
-  return [...words, text.slice(at, to)];
-}
-
-function largestWeight(spans: { weight: number }[]): number {
-  return spans.reduce((most, { weight }) => Math.max(most, weight), Number.MIN_VALUE);
+  return html`${parts}${text.slice(at, to)}`;
 }

@@ -2,25 +2,25 @@
 import type { CurvePoint } from "@sentiglot/shared/artifact/manifest";
 import type { ObjectiveName } from "@sentiglot/shared/objectives/objective";
 import { html, raw } from "hono/html";
-import type { Evaluation, Summary } from "../evaluation/evaluation.ts";
-import type { Mistake } from "../evaluation/mistakes.ts";
+import type { Evaluation } from "../evaluation/evaluation.ts";
 import {
-  count,
   domainTable,
   headline,
   labelTable,
   languageAndDomainTable,
   languageTable,
-  percent,
   type Table,
   tableNotes,
   thresholdTable,
 } from "../evaluation/tables.ts";
-import { sum } from "../metrics/metrics.ts";
 import { calibrationChart, learningCharts } from "./charts.ts";
-import { heatMap } from "./heat-map.ts";
-import type { Markup } from "./markup.ts";
+import { confusionByLanguage, confusionSection } from "./confusion.ts";
+import { languageName } from "./language-name.ts";
+import { bodyRow, headerCells, type Markup, scrolling, section } from "./markup.ts";
+import { MEANINGS } from "./meanings.ts";
+import { mistakesSection } from "./mistakes.ts";
 import { STYLE } from "./style.ts";
+import { WEAKEST, weakestLanguageNote, weakestOf } from "./weakest.ts";
 
 /** What to pass as `mistakes` when evaluating for a report. */
 export const REPORTED_MISTAKES = 30;
@@ -35,8 +35,10 @@ export interface ReportOptions {
 export function renderReport(evaluation: Evaluation<ObjectiveName>, { name, curves }: ReportOptions): string {
   const { model, files, calibration } = evaluation;
   const several = evaluation.objective === "independent";
-  const tables = [languageTable, domainTable, languageAndDomainTable, labelTable, thresholdTable].map((table) =>
-    table(evaluation),
+  const weakest = weakestOf(evaluation.languages);
+  const languages = languageTable(evaluation);
+  const meanings = [...MEANINGS].filter(([title]) =>
+    [...languages.header, ...labelTable(evaluation).header].includes(title),
   );
   return html`<!doctype html>
 <html lang="en">
@@ -51,21 +53,19 @@ export function renderReport(evaluation: Evaluation<ObjectiveName>, { name, curv
 <h1>Evaluation of <bdi>${name}</bdi></h1>
 <p class="note">Version ${model.version}, of the ${model.family} family, on
 ${files.map((file, index) => html`${index ? ", " : ""}<bdi>${file}</bdi>`)}.</p>
-<dl>
-${headline(evaluation).map(([title, figure]) => html`<div><dt>${title}</dt><dd>${figure}</dd></div>`)}
+<dl class="headline">
+${headline(evaluation).map(([title, figure]) => headlineFigure(title, figure))}
 </dl>
+${weakestLanguageNote(evaluation)}
 <p class="note">${tableNotes(evaluation).join(" ")}</p>
-${tables.filter(({ rows }) => rows.length).map(tableSection)}
+<details><summary>What the measures mean</summary>
+<dl class="meanings">${meanings.map(([title, meaning]) => html`<dt>${title}</dt><dd>${meaning}</dd>`)}</dl>
+</details>
+${tableSection(languages, weakest, (row) => (Object.hasOwn(evaluation.languages, row) ? languageName(row) : row))}
+${tableSection(domainTable(evaluation), weakestOf(evaluation.domains))}
+${[languageAndDomainTable, labelTable, thresholdTable].map((table) => tableSection(table(evaluation)))}
 <div class="beside">
-${
-  evaluation.objective
-    ? section("Hits and misses", "The rows whose target is known, for each label.", hitsTable(evaluation))
-    : section(
-        "Confusion",
-        "A row for each true label, and a column for each predicted one.",
-        confusionTable(evaluation),
-      )
-}
+${confusionSection(evaluation)}
 ${section(
   "Calibration",
   several
@@ -74,6 +74,7 @@ ${section(
   calibrationChart(calibration, several),
 )}
 </div>
+${confusionByLanguage(evaluation, weakest)}
 ${section(
   "Learning curves",
   curves.length ? "As recorded in the model file when it was trained." : "The model file holds none.",
@@ -85,87 +86,28 @@ ${mistakesSection(evaluation)}
 `.toString();
 }
 
-function section(title: string, note: string, body: Markup | Markup[]): Markup {
-  return html`<section><h2>${title}</h2>${note && html`<p class="note">${note}</p>`}${body}</section>`;
+function headlineFigure(title: string, figure: string): Markup {
+  const [value, interval] = figure.split(" ");
+  const shown = value ? `${value}${title === "Rows" ? "" : "%"}` : "not measured";
+  return html`<div><dt>${title}</dt><dd>${shown} <span class="note">${interval}</span></dd></div>`;
 }
 
-function headerRow(names: string[]): Markup {
-  return html`<thead><tr>${names.map((name) => html`<th scope="col"><bdi>${name}</bdi></th>`)}</tr></thead>`;
-}
-
-function bodyRow(name: string, cells: Markup[]): Markup {
-  return html`<tr><th scope="row"><bdi>${name}</bdi></th>${cells}</tr>\n`;
-}
-
-function tableSection({ title, header, rows }: Table): Markup {
+function tableSection(
+  { title, header, rows }: Table,
+  weakest: string[] = [],
+  nameOf = (row: string) => row,
+): Markup | "" {
+  if (rows.length === 0) return "";
   const body = rows.map(([name, ...figures]) =>
     bodyRow(
-      name,
+      nameOf(name),
       figures.map((figure) => html`<td>${figure}</td>`),
+      weakest.includes(name) ? WEAKEST : "",
     ),
   );
-  return section(title, "", html`<div class="scroll"><table>${headerRow(header)}<tbody>${body}</tbody></table></div>`);
-}
-
-function shadedCell(rows: number, total: number, isRight: boolean, whole: string): Markup {
-  const share = rows / (total || 1);
-  return html`<td class="${isRight ? "right" : "wrong"}" style="--shade:${share.toFixed(2)}" title="${percent(share)}% of ${whole}">${count(rows)}</td>`;
-}
-
-function shadedTable(header: string[], body: Markup[]): Markup {
-  return html`<div class="scroll"><table class="confusion">${headerRow(header)}<tbody>${body}</tbody></table></div>`;
-}
-
-function confusionTable({ labels, confusion }: Summary<"exclusive">): Markup {
-  const body = confusion.map((row, truth) =>
-    bodyRow(
-      labels[truth],
-      row.map((rows, predicted) => shadedCell(rows, sum(row), truth === predicted, "its row")),
-    ),
+  return section(
+    title,
+    "",
+    scrolling(title, html`<table><thead><tr>${headerCells(header)}</tr></thead><tbody>${body}</tbody></table>`),
   );
-  return shadedTable(["True label", ...labels], body);
-}
-
-function hitsTable({ labels, byLabel }: Summary<"independent">): Markup {
-  const body = labels.map((label) => {
-    const { rows, known, given, right } = byLabel[label];
-    const [having, lacking] = ["the rows that have it", "the rows that do not have it"];
-    return bodyRow(label, [
-      shadedCell(right, rows, true, having),
-      shadedCell(rows - right, rows, false, having),
-      shadedCell(given - right, known - rows, false, lacking),
-      shadedCell(known - rows - given + right, known - rows, true, lacking),
-    ]);
-  });
-  return shadedTable(["Label", "Found", "Missed", "Wrongly given", "Rightly withheld"], body);
-}
-
-function mistakesSection({ mistakes, overall }: Evaluation<ObjectiveName>): Markup {
-  const note = mistakes.length
-    ? "Those that gave the true answer the least probability; some may be mistakes in the labels. " +
-      "Red shows how much a sentence weighed, and blue a word."
-    : ("accuracy" in overall ? overall.accuracy : overall.exactMatch).value === 1
-      ? "There are none."
-      : "The evaluation kept none.";
-  return section("Worst mistakes", note, mistakes.map(mistakeArticle));
-}
-
-function fault(mistake: Mistake): Markup {
-  const named = (label: string): Markup => html`<b><bdi>${label}</bdi></b>`;
-  if ("predicted" in mistake) {
-    return html`Labelled ${named(mistake.label)}, predicted ${named(mistake.predicted)} at ${percent(mistake.confidence)}%.`;
-  }
-  const sentence = (verb: string, scores: Record<string, number>): Markup[] =>
-    Object.entries(scores).map(([label, score]) => html`${verb} ${named(label)} at ${percent(score)}%. `);
-  return html`${sentence("Missed", mistake.missed)}${sentence("Wrongly gave", mistake.extra)}`;
-}
-
-function mistakeArticle(mistake: Mistake): Markup {
-  const { file, line, text, lang, explanation } = mistake;
-  // The language picks the glyphs that Chinese and Japanese draw differently. An empty one means unknown.
-  return html`<article>
-<p>${fault(mistake)}
-<span class="note"><bdi>${file}</bdi>, line ${line}${lang ? html`, <bdi>${lang}</bdi>` : ""}</span></p>
-<div lang="${lang ?? ""}">${heatMap(text, explanation)}</div>
-</article>`;
 }
