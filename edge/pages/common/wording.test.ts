@@ -17,3 +17,17 @@ test("a low score is worded as a doubt", () => {
     detail: "The model is 30% sure, and the policy asks for a review from 20%.",
   });
 });
+
+test("a softened block says why a person decides, and a long text is not called unreadable", () => {
+  const softenedBy = { model: "harms", label: "self_harm" };
+  const reason = { kind: "score", action: "review", model: "toxicity", label: "toxic", score: 0.95, threshold: 0.9 };
+  expect(describeReason({ ...reason, spans: [], softenedBy }).detail).toMatch(/would block from 90%.*self-harm\.$/);
+  expect(describeReason({ kind: "uncertain", action: "review", model: "m", tooLong: true }).finding).toContain("long");
+});
+
+test("a listed word is not named, since a moderator may have hidden the text", () => {
+  expect(describeReason({ kind: "word", action: "block", entry: "darn", spans: [] })).toEqual({
+    finding: "This has words that the policy lists.",
+    detail: "With any of them, the policy blocks.",
+  });
+});

@@ -39,24 +39,37 @@ export function percent(share: number): string {
   return share < 1 && share >= 0.995 ? ">99%" : `${Math.round(share * 100)}%`;
 }
 
+function looksLike({ model, label }: { model: string; label: string }): string {
+  // Isolated, so that a right-to-left label leaves the sentence in order.
+  return knownLabel(label, model)?.looksLike ?? `“\u2068${label}\u2069”`;
+}
+
 /** What was found, and why it leads to the action. Neither quotes the text. */
 export function describeReason(reason: Reason): { finding: string; detail: string } {
-  const does = reason.action === "block" ? "blocks" : "asks for a review";
+  const softener = "softenedBy" in reason ? reason.softenedBy : undefined;
+  const does = softener ? "would block" : reason.action === "block" ? "blocks" : "asks for a review";
+  const instead = softener ? ` A person decides instead, since it may be ${looksLike(softener)}.` : "";
   switch (reason.kind) {
-    case "score": {
-      // Isolated, so that a right-to-left label leaves the sentence in order.
-      const what = knownLabel(reason.label, reason.model)?.looksLike ?? `“\u2068${reason.label}\u2069”`;
+    case "score":
       return {
-        finding: `This ${reason.score < 0.5 ? "may be" : "looks like"} ${what}.`,
-        detail: `The model is ${percent(reason.score)} sure, and the policy ${does} from ${percent(reason.threshold)}.`,
+        finding: `This ${reason.score < 0.5 ? "may be" : "looks like"} ${looksLike(reason)}.`,
+        detail: `The model is ${percent(reason.score)} sure, and the policy ${does} from ${percent(reason.threshold)}.${instead}`,
       };
-    }
     case "uncertain":
+      if (reason.tooLong) {
+        return {
+          finding: "This is too long to read in depth.",
+          detail: `Abuse could hide in it, so the policy ${does}.`,
+        };
+      }
       return {
         finding: "The model could not read this well enough to judge it.",
         detail: `It may be in an unknown language, or disguised. The policy ${does} in that case.`,
       };
     default:
-      return { finding: "A rule of the policy applies.", detail: `The policy ${does} in that case.` };
+      return {
+        finding: "This has words that the policy lists.",
+        detail: `With any of them, the policy ${does}.${instead}`,
+      };
   }
 }

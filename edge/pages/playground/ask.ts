@@ -8,9 +8,6 @@ import {
   SentiglotError,
 } from "../../client/index.ts";
 
-/** A long text that is read in depth takes seconds. */
-const TIMEOUT_MS = 30_000;
-
 export interface Requests {
   classify: ClassifyRequest;
   moderate: ModerateRequest;
@@ -28,7 +25,7 @@ let hasHarms = true;
 
 export async function ask(server: ClientOptions, requests: Requests, signal: AbortSignal): Promise<Replies> {
   // A key that no header can hold is refused as the client is made.
-  const client = Promise.resolve().then(() => createClient({ ...server, retries: 0, timeoutMs: TIMEOUT_MS }));
+  const client = Promise.resolve().then(() => createClient({ ...server, retries: 0 }));
   const classify = (more: Partial<ClassifyRequest>): Promise<ClassifyReply | Error> =>
     client.then((api) => api.classify({ ...requests.classify, ...more }, { signal })).catch((error: Error) => error);
   const [scores, verdict] = await Promise.all([

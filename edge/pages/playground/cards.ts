@@ -80,7 +80,7 @@ export function modelCard(text: string, reply: ClassifyReply): HTMLElement {
     element("div", "row", [element("h2", "title", [modelTitle(model.name)]), source]),
     scoreBars(shown, given, model.name),
     ...(labels ? [element("small", "", [`Each is judged on its own. ${found}`])] : []),
-    ...(uncertain ? [element("small", "", ["These are guesses: the model could not read the text well."])] : []),
+    ...(uncertain ? [element("small", "", ["These are guesses: the model could not read all of the text."])] : []),
     ...words(
       text,
       explanation && given.length ? heaviestWords(text, explanation) : [],

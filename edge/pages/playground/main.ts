@@ -22,7 +22,7 @@ function field(id: string): string | undefined {
 }
 
 function requests(): Requests {
-  const common = { text: text.value, lang: field("lang"), effort: field("effort") as "fast" | "auto" | "full" };
+  const common = { text: text.value, lang: field("lang"), effort: field("effort") as Requests["classify"]["effort"] };
   return { classify: { ...common, model: field("model") }, moderate: { ...common, policy: field("policy") } };
 }
 
