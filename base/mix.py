@@ -76,5 +76,5 @@ MIX = [
     Source("uli/hi", "abuse", 0.3, noisy=True),
     Source("abuse.tsv", "abuse", 6),
     Source("insults.tsv", "abuse", 0.6),
-    Source("rows", "contrast", 22),
+    Source("rows", "contrast", 28),
 ]
