@@ -12,9 +12,16 @@ const models = [
   await givenModel("harms", HARMS, { objective: "independent" }),
 ];
 // The threshold makes every text a reason, with spans.
-const policy = { policies: { default: { rules: [{ model: "toxicity", label: "toxic", review: 0 }] } } };
+const policy = { policies: { default: { rules: [{ model: "toxicity", label: "toxic", review: 0 }], queue: {} } } };
 const limits = { textCharacters: 40, batchItems: 3 };
-const { send } = testApp({ models, policy, limits, keys: KEYS, feedbackStore: memoryStore(), logRequests: "none" });
+const { send, post } = testApp({
+  models,
+  policy,
+  limits,
+  keys: KEYS,
+  feedbackStore: memoryStore(),
+  logRequests: "none",
+});
 
 const codeUnit = fc.integer({ min: 0, max: 0xffff }).map((unit) => String.fromCharCode(unit));
 const text = fc.oneof(
@@ -36,7 +43,7 @@ const attributes = (fields) =>
     ),
   );
 const [string, flag, share] = [mostly(text), mostly(fc.boolean()), mostly(fc.double({ min: 0, max: 1 }))];
-const item = { id: string, text: string, lang: string };
+const item = { id: string, text: string, lang: string, subject: string };
 
 /** The fields of all the routes at once, since each ignores the others'. */
 const json = fc
@@ -49,7 +56,11 @@ const json = fc
     explain: flag,
     effort: oneOf("auto", "fast", "full"),
     label: oneOf("positive", "toxic", "length"),
-    subject: string,
+    queue: flag,
+    action: oneOf("block", "allow", "review"),
+    revision: oneOf(1, 0, -1),
+    labels: oneOf(null, { toxicity: { toxic: true } }, { constructor: { ok: true } }, { toxicity: { length: false } }),
+    ids: oneOf([], ["../a"], [`${"0".repeat(13)}-${"0".repeat(16)}`]),
     comment: mostly(fc.record({ text: string })),
     requestedAttributes: attributes({ scoreThreshold: share }),
     attributeScores: attributes({ summaryScore: mostly(fc.record({ value: share })) }),
@@ -112,6 +123,15 @@ const headers = fc.record(
 );
 const wrongKey = fc.option(fc.oneof(headerText, signature), { freq: 2, nil: undefined });
 
+const query = fc.dictionary(fc.constantFrom("lang", "reason", "after", "limit", "weeks"), text, { maxKeys: 2 });
+
+/** At revision 1, so that it can be decided again or undone. */
+async function decidedEntry() {
+  const { entry } = (await post("/v1/moderate", { text: "good" }, WITH_SECRET)).body;
+  await post(`/v1/review/entries/${entry}/decision`, { action: "allow" }, WITH_SECRET);
+  return entry;
+}
+
 const { paths } = (await send("/openapi.json")).body;
 const operations = Object.entries(paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, { responses }]) => [method.toUpperCase(), path, responses]),
@@ -130,14 +150,16 @@ test.each(operations)("%s %s", async (method, template, responses) => {
   const statuses = new Set();
   const [sent, type] = template === "/batch" ? [batches, { "Content-Type": "multipart/mixed; boundary=b" }] : [bodies];
   await fc.assert(
-    fc.asyncProperty(sent, headers, wrongKey, names, async (body, headers, Authorization, name) => {
+    fc.asyncProperty(sent, headers, wrongKey, names, query, async (body, headers, Authorization, name, query) => {
+      const named = template.includes("{entry}") && name === "sentiment" ? await decidedEntry() : name;
+      const search = template.startsWith("/v1/review") ? `?${new URLSearchParams(query)}` : "";
       for (const offered of Authorization === undefined ? [key] : [key, { Authorization }]) {
         const init = {
           method,
           headers: { ...headers, ...type, ...offered },
           body: method === "POST" ? body : undefined,
         };
-        const reply = await send(template.replace("{model}", name), init);
+        const reply = await send(template.replace(/{\w+}/, named) + search, init);
         expect(reply.status).toBeLessThan(500);
         schemas[reply.status].parse(reply.body);
         statuses.add(Math.floor(reply.status / 100));

@@ -202,7 +202,7 @@ describe("the other routes", () => {
     const { body: document } = await send("/openapi.json");
     expect(await new Validator().validate(document)).toEqual({ valid: true });
     const described = Object.entries(document.paths).flatMap(([path, methods]) =>
-      Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace("{model}", ":model")}`),
+      Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/{(\w+)}/, ":$1")}`),
     );
     const served = app.routes.filter(({ method, path }) => method !== "OPTIONS" && path);
     expect(described.sort()).toEqual(served.map(({ method, path }) => `${method} ${path}`).sort());

@@ -11,6 +11,8 @@ import { discoveryRoute } from "./drop-ins/perspective/discovery.ts";
 import { suggestScoreRoute } from "./drop-ins/perspective/suggest-score.ts";
 import { ApiError } from "./http/api-error.ts";
 import { addPlayground } from "./pages/playground.ts";
+import { addReviewPage } from "./pages/review.ts";
+import { withReview } from "./review/review.ts";
 import { classifyBatchRoute, classifyRoute } from "./routes/classify.ts";
 import { feedbackRoute } from "./routes/feedback.ts";
 import { createHandlers } from "./routes/handler.ts";
@@ -74,7 +76,10 @@ function servicesFrom(options: AppOptions): Services {
 
 function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
   const services = servicesFrom(options);
-  const routes = ROUTES.map((route) => route(services));
+  const routes = withReview(
+    services,
+    ROUTES.map((route) => route(services)),
+  );
   const scrape = services.metrics?.scrape?.bind(services.metrics);
   if (scrape) routes.push(metricsRoute(scrape));
   routes.push(openApiRoute(routes));
@@ -83,6 +88,7 @@ function assemble(options: AppOptions, adapt: (route: Route) => Route): Hono {
   const { answer, preflight } = createHandlers(services);
   for (const route of routes.map(adapt)) app.on(route.method, route.path, (c) => answer(c, route)).options(preflight);
   addPlayground(app);
+  addReviewPage(app);
   // Mounted at /nlp, the root becomes /nlp alone, but AWS's clients post to /nlp/. Hono mounts an empty path there.
   app.routes.push(...app.routes.filter(({ path }) => path === "/").map((route) => ({ ...route, path: "" })));
 

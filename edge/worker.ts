@@ -11,6 +11,7 @@ import { createApp, createRefusingApp } from "./app.ts";
 import { type Bindings, optionsFromBindings } from "./config/bindings.ts";
 import { type AppOptions, settingsFrom } from "./config/options.ts";
 import { ApiError } from "./http/api-error.ts";
+import { sweepReviewQueue } from "./review/review.ts";
 
 export type { Bindings };
 
@@ -25,6 +26,8 @@ export type { Bindings };
  */
 export interface Worker {
   fetch(request: Request, env: Bindings, context: ExecutionContext): Response | Promise<Response>;
+  /** For a cron trigger: it sweeps the review queue, if there is one. */
+  scheduled?(controller: unknown, env: Bindings): Promise<void>;
 }
 
 /**
@@ -66,7 +69,7 @@ export function workerOptions(env: Bindings): AppOptions {
  * export default createWorker({ policy });
  * ```
  */
-export function createWorker(options: Partial<AppOptions> = {}): Worker {
+export function createWorker(options: Partial<AppOptions> = {}): Required<Worker> {
   const { log } = settingsFrom({ startRuntime, ...options });
 
   function start(env: Bindings): Hono {
@@ -85,6 +88,7 @@ export function createWorker(options: Partial<AppOptions> = {}): Worker {
       app ??= start(env);
       return app.fetch(request, env, context);
     },
+    scheduled: async (_, env) => sweepReviewQueue({ ...workerOptions(env), ...options }),
   };
 }
 
@@ -96,5 +100,5 @@ export function createWorker(options: Partial<AppOptions> = {}): Worker {
  * export { default } from "sentiglot/worker";
  * ```
  */
-const worker: Worker = createWorker();
+const worker: Required<Worker> = createWorker();
 export default worker;

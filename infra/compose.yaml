@@ -35,6 +35,7 @@ services:
       <<: *root
       MINIO_URL: *minio-url
       EDGE_PASSWORD: &edge-password ${EDGE_PASSWORD:-try-it-edge}
+      QUEUE_PASSWORD: ${QUEUE_PASSWORD:-try-it-queue}
       TRAINER_PASSWORD: &trainer-password ${TRAINER_PASSWORD:-try-it-trainer}
       OPERATOR_PASSWORD: ${OPERATOR_PASSWORD:-try-it-operator}
       ERASER_PASSWORD: ${ERASER_PASSWORD:-try-it-eraser}

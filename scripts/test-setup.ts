@@ -29,6 +29,7 @@ async function bundle(outdir: string): Promise<void> {
 }
 
 export async function setup(project: TestProject): Promise<() => Promise<void>> {
+  await import("./build-pages.ts");
   // Directly in the root, where `packageFile` expects a bundle to be.
   const folder = await mkdtemp(packageFile(".test-build-"));
   await bundle(folder);

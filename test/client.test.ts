@@ -69,5 +69,5 @@ test("the app's errors keep their code, status and request id", async () => {
 });
 
 test("the client is small, since it takes nothing from the server's code but types", () => {
-  expect(script.length).toBeLessThan(4000);
+  expect(script.length).toBeLessThan(5000);
 });

@@ -30,7 +30,7 @@ const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/i;
 function isPublic(options: AppOptions, host: string, declared = options.public): boolean {
   const hasKeys = Boolean(options.keys?.length || options.publishableKeys?.length);
   const open = declared ?? (!hasKeys && LOOPBACK.test(host));
-  if (open || hasKeys) return open;
+  if (open || hasKeys || options.reviewerKeys?.length) return open;
   throw new InputError(`nobody could use a server on ${host}: set SENTIGLOT_KEYS, or add --public to let anyone in`);
 }
 

@@ -52,7 +52,14 @@ test("with nothing set, only the routes that read no text are open, and the refu
   for (const { method, path } of app.routes.filter(({ method, path }) => method !== "OPTIONS" && path)) {
     if ((await send(path, { method })).status !== 401) open.push(`${method} ${path}`);
   }
-  expect(open.sort()).toEqual(["GET /", "GET /$discovery/rest", "GET /healthz", "GET /openapi.json", "GET /readyz"]);
+  expect(open.sort()).toEqual([
+    "GET /",
+    "GET /$discovery/rest",
+    "GET /healthz",
+    "GET /openapi.json",
+    "GET /readyz",
+    "GET /review",
+  ]);
   const { body, headers } = await post("/v1/classify", BODY);
   expect(body.error.message).toMatch(/SENTIGLOT_KEYS.*SENTIGLOT_PUBLIC/);
   expect(headers.get("WWW-Authenticate")).toBe("Bearer");

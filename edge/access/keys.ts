@@ -28,6 +28,12 @@ export const secretKeysSchema = z
  */
 export type SecretKey = z.infer<typeof secretKeysSchema>[number];
 
+/** A moderator's key as it is found, with no `secret`, so that it cannot pass for a secret key. */
+export interface ReviewerKey {
+  id: string;
+  reviewer: true;
+}
+
 /** As a browser sends it: in lower case, with no default port and no final slash. */
 const origin = z.string().transform((text, context) => {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -52,16 +58,18 @@ export type PublishableKey = z.infer<typeof publishableKeysSchema>[number];
 export interface Keys {
   keys: SecretKey[];
   publishableKeys: PublishableKey[];
+  reviewerKeys: SecretKey[];
 }
 
-export type Key = SecretKey | PublishableKey;
+export type Key = SecretKey | PublishableKey | ReviewerKey;
 
 /** Every key is compared in full, so the time taken says nothing of which one came close. */
-export function findKey(offered: string, { keys, publishableKeys }: Keys): Key {
+export function findKey(offered: string, { keys, publishableKeys, reviewerKeys }: Keys): Key {
   let found: Key | undefined;
   if (offered.length <= LONGEST_KEY) {
     for (const key of keys) if (isSame(offered, key.secret)) found = key;
     for (const key of publishableKeys) if (isSame(offered, key.key)) found = key;
+    for (const { id, secret } of reviewerKeys) if (isSame(offered, secret)) found = { id, reviewer: true };
   }
   if (found) return found;
   // No key holds a colon, but an entry of SENTIGLOT_KEYS does.

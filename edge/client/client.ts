@@ -12,6 +12,7 @@ import type {
   ModerateRequest,
 } from "../http/schemas.ts";
 import { withRetries } from "./retry.ts";
+import { type ReviewClient, reviewClient } from "./review.ts";
 import { type Fetch, send } from "./send.ts";
 
 /**
@@ -65,6 +66,7 @@ export interface Client {
   moderateBatch(request: ModerateBatchRequest, options?: CallOptions): Promise<ModerateBatchReply>;
   feedback(request: FeedbackRequest, options?: CallOptions): Promise<FeedbackReply>;
   models(options?: CallOptions): Promise<ModelsReply>;
+  review: ReviewClient;
 }
 
 /** The longest that a timer can wait. */
@@ -113,6 +115,7 @@ export function createClient(options: ClientOptions): Client {
     feedback: (request, options) =>
       call<FeedbackReply>("/v1/feedback", "id", { ...request, id: request.id ?? crypto.randomUUID() }, options),
     models: (options) => call<ModelsReply>("/v1/models", "models", undefined, options),
+    review: reviewClient(call),
   };
 }
 

@@ -12,5 +12,15 @@ export type {
   ModerateReply,
   ModerateRequest,
 } from "../http/schemas.ts";
+export type {
+  DecisionRequest,
+  QualityReply,
+  ReviewEntry,
+  ReviewEvent,
+  ReviewFilters,
+  ReviewPage,
+  ReviewQuery,
+} from "../review/schemas.ts";
 export { type CallOptions, type Client, type ClientOptions, createClient } from "./client.ts";
 export { SentiglotError } from "./error.ts";
+export type { ReviewClient } from "./review.ts";

@@ -5,6 +5,7 @@ import type { Context } from "hono";
 import * as z from "zod";
 import { type PublishableKey, publishableKeysSchema, type SecretKey, secretKeysSchema } from "../access/keys.ts";
 import type { RateLimiter } from "../access/rate-limit.ts";
+import { type Webhook, webhookSchema } from "../access/webhook.ts";
 import { type Limits, limitsSchema } from "../http/limits.ts";
 import { type Log, logToConsole } from "../http/log.ts";
 import type { Metrics } from "../http/metrics.ts";
@@ -27,7 +28,7 @@ export interface AppOptions {
   startRuntime(): Promise<void>;
   /** Where releases are looked up. */
   store?: ObjectStore;
-  /** Where feedback is kept. The default is `store`. */
+  /** Where feedback and the review queue are kept. The default is `store`. */
   feedbackStore?: ObjectStore;
   /** For names that the store has no release of. */
   bundled?: BundledModels;
@@ -35,7 +36,7 @@ export interface AppOptions {
   models?: NamedModel[];
   /** The model for a request that names none. The default is `sentiment`. */
   defaultModel?: string;
-  /** How often a model in use is checked for a newer release. The default is 30. */
+  /** How often a model in use is checked for a newer release, and the review queue is swept. The default is 30. */
   refreshSeconds?: number;
   limits?: Partial<Limits>;
   /** The contents of a policy file. TypeScript widens the strings of imported JSON, so any object may be given. */
@@ -44,6 +45,10 @@ export interface AppOptions {
   region?: string;
   keys?: SecretKey[];
   publishableKeys?: PublishableKey[];
+  /** For moderators. They work on the review queue and nowhere else, and a key's id stands in its decisions. */
+  reviewerKeys?: SecretKey[];
+  /** Where moderators' decisions are sent. Without it the app polls for them. */
+  webhook?: Webhook;
   /** Lets anyone classify. Without it, and with no keys, nobody can. */
   public?: boolean;
   /** Requests a minute, or a limiter: for each secret key, and for each address among all other callers. */
@@ -75,6 +80,8 @@ const checkedSchema = z
     region: z.string().min(1).max(64).optional(),
     keys: secretKeysSchema.default([]),
     publishableKeys: publishableKeysSchema.default([]),
+    reviewerKeys: secretKeysSchema.default([]),
+    webhook: webhookSchema.optional(),
     public: z.boolean().default(false),
     rateLimits: z.strictObject({ keys: rateLimit, visitors: rateLimit }).default({}),
     logRequests: logRequestsSchema.default("failed"),
@@ -85,6 +92,15 @@ const checkedSchema = z
       path: ["publishableKeys"],
       error: "one is also a secret key",
     },
+  )
+  .refine(
+    ({ keys, publishableKeys, reviewerKeys }) =>
+      !reviewerKeys.some(
+        ({ id, secret }) =>
+          keys.some((key) => key.id === id || key.secret === secret) ||
+          publishableKeys.some(({ key }) => key === secret),
+      ),
+    { path: ["reviewerKeys"], error: "one has the id or the secret of another kind of key" },
   );
 type Checked = z.output<typeof checkedSchema>;
 

@@ -1,7 +1,8 @@
 // The settings that are the same as a Worker's variables and in the environment of `serve`.
-import { parseInput } from "@sentiglot/shared/core/errors";
+import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import * as z from "zod";
-import { publishableKeysSchema, secretKeysSchema } from "../access/keys.ts";
+import { publishableKeysSchema, type SecretKey, secretKeysSchema } from "../access/keys.ts";
+import { webhookSecretsSchema, webhookUrlSchema } from "../access/webhook.ts";
 import { type AppOptions, logRequestsSchema } from "./options.ts";
 
 /** A wrangler config may give a number or a boolean as it is. An empty variable counts as unset. */
@@ -14,9 +15,14 @@ export function variable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.
 const entries = z.string().transform((text) => text.split(/[,\n]/).flatMap((entry) => entry.trim() || []));
 
 /** `ID:SECRET`, or `SECRET` alone. */
-function secretKey(entry: string, index: number): { id: string; secret: string } {
+function secretKey(entry: string, fallbackId: string): { id: string; secret: string } {
   const colon = entry.indexOf(":");
-  return { id: colon < 0 ? `key${index + 1}` : entry.slice(0, colon).trim(), secret: entry.slice(colon + 1).trim() };
+  return { id: colon < 0 ? fallbackId : entry.slice(0, colon).trim(), secret: entry.slice(colon + 1).trim() };
+}
+
+function secretKeys(name: string): z.ZodType<SecretKey[] | undefined> {
+  const numbered = entries.transform((list) => list.map((entry, index) => secretKey(entry, `${name}${index + 1}`)));
+  return variable(numbered.pipe(secretKeysSchema));
 }
 
 /** `KEY ORIGIN...` */
@@ -28,7 +34,10 @@ function publishableKey(entry: string): { key: string; origins: string[] } {
 const perMinute = variable(z.coerce.number().int().positive());
 
 const variablesSchema = z.object({
-  SENTIGLOT_KEYS: variable(entries.transform((list) => list.map(secretKey)).pipe(secretKeysSchema)),
+  SENTIGLOT_KEYS: secretKeys("key"),
+  SENTIGLOT_REVIEWER_KEYS: secretKeys("reviewer"),
+  SENTIGLOT_WEBHOOK_URL: variable(webhookUrlSchema),
+  SENTIGLOT_WEBHOOK_SECRET: variable(entries.pipe(webhookSecretsSchema)),
   SENTIGLOT_PUBLISHABLE_KEYS: variable(
     entries.transform((list) => list.map(publishableKey)).pipe(publishableKeysSchema),
   ),
@@ -43,8 +52,13 @@ export type Variables = { [Name in keyof z.output<typeof variablesSchema>]?: str
 
 export function optionsFromVariables(env: Variables): Partial<AppOptions> {
   const variables = parseInput(variablesSchema, env, "variables");
+  const { SENTIGLOT_WEBHOOK_URL: url, SENTIGLOT_WEBHOOK_SECRET: secrets } = variables;
+  if (!url !== !secrets)
+    throw new InputError("set both SENTIGLOT_WEBHOOK_URL and SENTIGLOT_WEBHOOK_SECRET, or neither");
   return {
     keys: variables.SENTIGLOT_KEYS,
+    reviewerKeys: variables.SENTIGLOT_REVIEWER_KEYS,
+    webhook: url && secrets ? { url, secrets } : undefined,
     publishableKeys: variables.SENTIGLOT_PUBLISHABLE_KEYS,
     public: variables.SENTIGLOT_PUBLIC,
     region: variables.SENTIGLOT_REGION,

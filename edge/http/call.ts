@@ -6,6 +6,8 @@ import type { Labelled } from "./metrics.ts";
 /** One request that has been let in. */
 export interface Call {
   c: Context;
+  /** The key that let it in, if one did. A route that may be offloaded has it only in `finish`. */
+  caller?: { id?: string; isSecret: boolean };
   /** JSON that is not yet validated, if the route takes a body; or the bytes, if it has a `requestType`. */
   body: unknown;
   /** The cache's `use`, on this caller's side of any canary. A model that is lent is good until the caller next waits. */

@@ -81,7 +81,14 @@ export type BatchReply = z.infer<typeof batchReplySchema>;
 const policy = z.string().max(255).nullish().describe("A policy's name. The default is `default`.");
 const policyEffort = effort.describe("When the deep reader runs. The default is the policy's, or else `auto`.");
 
-export const moderateRequestSchema = z.object({ text, lang, policy, explain, effort: policyEffort });
+const queue = z.boolean().nullish().describe("False keeps a draft or a trial out of the policy's review queue.");
+
+export const moderateItemSchema = batchItemSchema.extend({
+  id: itemIdSchema.nullish().describe("The app's own, which comes back with a moderator's decision."),
+  subject: itemIdSchema.nullish().describe("Whose text it is, so that `forget --subject` can find it in the queue."),
+});
+
+export const moderateRequestSchema = moderateItemSchema.extend({ policy, explain, effort: policyEffort, queue });
 /**
  * The body of `POST /v1/moderate`.
  *
@@ -121,6 +128,10 @@ export const moderateReplySchema = z.object({
   action: actionSchema,
   reasons: z.array(reasonSchema).describe("Strictest first. Empty for `allow`."),
   results: z.record(z.string(), classifyReplySchema).describe("Each model's answer, by its name."),
+  queued: z.boolean().optional().describe("Only under a policy with a `queue`: whether the text is in it."),
+  entry: z.string().optional().describe("The name of its entry there."),
+  decision: z.enum(["allow", "block"]).optional().describe("A moderator's, if this id and text were decided before."),
+  queueError: errorReplySchema.shape.error.optional().describe("Why a text that got `review` is not queued."),
 });
 /**
  * A policy's verdict, its reasons, and each model's answer.
@@ -134,10 +145,11 @@ export const moderateReplySchema = z.object({
 export type ModerateReply = z.infer<typeof moderateReplySchema>;
 
 export const moderateBatchRequestSchema = z.object({
-  items: z.array(batchItemSchema),
+  items: z.array(moderateItemSchema),
   policy,
   explain,
   effort: policyEffort,
+  queue,
 });
 /**
  * The body of `POST /v1/moderate/batch`.

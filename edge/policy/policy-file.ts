@@ -72,6 +72,10 @@ const policySchema = z.strictObject({
   uncertain: actionSchema.default("review"),
   /** Takes the place of `uncertain` for a text with no letters in it, such as `123` or an emoji. */
   wordless: actionSchema.optional(),
+  /** Keeps the texts that get `review`, and a share of the others, for moderators. */
+  queue: z
+    .strictObject({ days: z.number().positive().max(365).default(30), sample: z.number().min(0).max(1).default(0) })
+    .optional(),
 });
 export type Policy = z.output<typeof policySchema>;
 

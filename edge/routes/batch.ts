@@ -39,16 +39,16 @@ export async function answerItems<Result extends object>(
   items: unknown[],
   limits: Limits,
   answer: AnswerAll<Result>,
+  itemSchema: z.ZodType<z.output<typeof batchItemSchema>> = batchItemSchema,
 ): Promise<((Result | ErrorReply) & { id?: string | number })[]> {
+  function parseItem(item: unknown): TextInput {
+    const { text, lang } = validate(itemSchema, item);
+    return { text, lang: lang ?? undefined };
+  }
   return (await answerEach(items, limits, parseItem, answer)).map((result, index) => ({
     id: idOf(items[index]),
     ...(result instanceof ApiError ? errorReply(result) : result),
   }));
-}
-
-function parseItem(item: unknown): TextInput {
-  const { text, lang } = validate(batchItemSchema, item);
-  return { text, lang: lang ?? undefined };
 }
 
 /** An item's id comes back with its error too, unless the id is what was wrong. */

@@ -16,7 +16,7 @@ import { bodyOf, keepAlive, type Route, type Services, textOf } from "./route.ts
 
 type Handled = Pick<
   Route,
-  "operationId" | "scope" | "dialect" | "request" | "requestType" | "status" | "textType" | "handle"
+  "operationId" | "scope" | "dialect" | "request" | "requestType" | "status" | "textType" | "handle" | "finish"
 >;
 
 export interface Handlers {
@@ -52,10 +52,13 @@ export function createHandlers(services: Services): Handlers {
     try {
       // Read even for a caller who is then refused: workerd drops, unannounced, a connection with a body left on it.
       const bytes = request.method === "POST" ? await readBytes(request, limits) : NO_BYTES;
-      if (scope && guard.hasKeys) key = await dialect.findKey(request, services, bytes);
+      if (scope && guard.readsKey(scope)) key = await dialect.findKey(request, services, bytes);
       if (scope) await guard.admit(c, scope, key);
       if (offload && scope === "classify") ({ text, answers } = await runHereOrOffload(c, route, bytes, offload));
-      else text = textOf(route, await route.handle(callOf(c, route, bytes, lender(c), answers)));
+      else text = textOf(route, await route.handle(callOf(c, route, bytes, lender(c), answers, key)));
+      if (route.finish) {
+        text = JSON.stringify(await route.finish(callOf(c, route, bytes, lender(c), answers, key), JSON.parse(text)));
+      }
       if (route.textType) headers["Content-Type"] = route.textType;
     } catch (error) {
       failure = error instanceof ApiError ? error : unexpected(error, requestId);
@@ -113,9 +116,10 @@ export function createHandlers(services: Services): Handlers {
     return (name, work) => cache.use(name, keepAlive(c), work, c.req.raw.headers.get("x-canary-key") || ownKey);
   }
 
-  function callOf(c: Context, route: Handled, bytes: Uint8Array, use: Call["use"], answers: Answer[]): Call {
+  function callOf(c: Context, route: Handled, bytes: Uint8Array, use: Call["use"], answers: Answer[], key?: Key): Call {
     return {
       c,
+      caller: key && ("id" in key ? { id: key.id, isSecret: "secret" in key } : { isSecret: false }),
       body: bodyOf(route, bytes),
       use,
       count: (...counted) => metrics && answers.push(answerOf(...counted)),

@@ -5,6 +5,7 @@ import {
   type ModerateReply,
   moderateBatchReplySchema,
   moderateBatchRequestSchema,
+  moderateItemSchema,
   moderateReplySchema,
   moderateRequestSchema,
 } from "../http/schemas.ts";
@@ -50,7 +51,12 @@ export function moderateBatchRoute(services: Services): Route {
       const { items, policy, ...asked } = validate(envelopeSchema, call.body);
       const moderate = moderatorOf(policy);
       return {
-        results: await answerItems(items, services.limits, (inputs) => moderate(call, inputs, optionsOf(asked))),
+        results: await answerItems(
+          items,
+          services.limits,
+          (inputs) => moderate(call, inputs, optionsOf(asked)),
+          moderateItemSchema,
+        ),
       };
     },
   };

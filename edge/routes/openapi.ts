@@ -1,3 +1,4 @@
+import { eventSchema } from "@sentiglot/shared/review/records";
 import * as z from "zod";
 import type { ErrorCode } from "../http/api-error.ts";
 import { type Dialect, NATIVE } from "./dialect.ts";
@@ -9,7 +10,11 @@ const BODY_ERRORS: ErrorCode[] = ["invalid_json", "invalid_request", "body_too_l
 const ACCESS_ERRORS: ErrorCode[] = ["missing_key", "invalid_key", "rate_limited", "bad_configuration"];
 
 const SECURITY_SCHEMES: Record<Dialect["security"], object> = {
-  bearer: { type: "http", scheme: "bearer", description: "A secret key, or a publishable key from its origins." },
+  bearer: {
+    type: "http",
+    scheme: "bearer",
+    description: "A secret key; or, where it has the scope, a publishable or reviewer key.",
+  },
   queryKey: { type: "apiKey", in: "query", name: "key" },
   signature: { type: "apiKey", in: "header", name: "Authorization", description: "AWS Signature Version 4." },
 };
@@ -30,6 +35,7 @@ export function openApiRoute(routes: Route[]): Route {
         info: { title: "Sentiglot", version: "1", license: { name: "Apache-2.0", identifier: "Apache-2.0" } },
         servers: [{ url: appUrl(c, PATH) }],
         paths,
+        webhooks: { review: { post: describeWebhook() } },
         components: { securitySchemes: SECURITY_SCHEMES },
       };
     },
@@ -44,7 +50,24 @@ function describePaths(routes: Route[]): Record<string, Record<string, object>> 
   }
   const responses = { 200: { description: "OK", content: content("text/html", z.string()) } };
   const playground = { operationId: "playground", summary: "Try the API in a browser", responses };
-  return { ...paths, "/": { ...paths["/"], get: playground } };
+  const review = { operationId: "reviewPage", summary: "Work on the review queue in a browser", responses };
+  return { ...paths, "/": { ...paths["/"], get: playground }, "/review": { get: review } };
+}
+
+function describeWebhook(): object {
+  const headers = ["webhook-id", "webhook-timestamp", "webhook-signature"];
+  return {
+    operationId: "reviewWebhook",
+    summary: "A moderator's decision, or its undoing, signed as Standard Webhooks specifies",
+    parameters: headers.map((name) => ({ name, in: "header", required: true, schema: { type: "string" } })),
+    requestBody: { required: true, content: content("application/json", eventSchema) },
+    responses: { "2XX": { description: "The app has taken it. After any other answer it is sent again." } },
+  };
+}
+
+function describeQuery(query: z.ZodObject | undefined): object[] {
+  const { properties = {} } = query ? z.toJSONSchema(query, { io: "input" }) : {};
+  return Object.entries(properties).map(([name, schema]) => ({ name, in: "query", schema }));
 }
 
 function describeRoute(route: Route): object {
@@ -57,12 +80,17 @@ function describeRoute(route: Route): object {
     { name: "X-Request-Id", in: "header" },
   ];
   const codes = [...route.errors, ...(request ? BODY_ERRORS : [])];
-  if (scope) codes.push(...ACCESS_ERRORS, scope === "classify" ? "wrong_origin" : "wrong_scope");
+  if (route.query) codes.push("invalid_request");
+  if (scope) codes.push(...ACCESS_ERRORS, "wrong_scope");
+  if (scope === "classify") codes.push("wrong_origin");
   return {
     operationId,
     summary,
     security: scope && [{ [dialect.security]: [] }],
-    parameters: parameters.map((parameter) => ({ ...parameter, schema: { type: "string" } })),
+    parameters: [
+      ...describeQuery(route.query),
+      ...parameters.map((parameter) => ({ ...parameter, schema: { type: "string" } })),
+    ],
     requestBody: request && { required: true, content: content(route.requestType ?? dialect.contentType, request) },
     responses: {
       [status]: { description: "OK", content: content(route.textType ?? dialect.contentType, reply) },

@@ -25,6 +25,7 @@ export interface Route {
   dialect?: Dialect;
   /** Those that a request must have. */
   headers?: string[];
+  query?: z.ZodObject;
   request?: z.ZodType;
   /** Of a body that is not JSON, which `handle` gets as bytes. */
   requestType?: string;
@@ -37,6 +38,8 @@ export interface Route {
   errors: ErrorCode[];
   /** Gives the reply's body, or throws an `ApiError`. */
   handle(call: Call): unknown;
+  /** Has the last word on a JSON reply. It runs on the app's own thread, which has the stores, wherever `handle` ran. */
+  finish?(call: Call, reply: unknown): Promise<unknown>;
 }
 
 /** What running a model on a caller's text can end in. */

@@ -126,7 +126,7 @@ test.each([
   [{ subject: "ann" }, 3, ["a", "b"]],
 ])("forget %j erases %i", async (which, erased, names) => {
   const store = await filled();
-  expect(await forget([store], which)).toEqual([{ store: "memory:", erased, names, unreadable: [] }]);
+  expect(await forget([store], which)).toEqual([{ store: "memory:", erased, queued: 0, names, unreadable: [] }]);
   expect(store.objects.size).toBe(5 - erased);
 });
 

@@ -7,24 +7,23 @@ import { modelPath } from "@sentiglot/trainer/host/model-files";
 import { inEachStore } from "../releasing/regions.ts";
 import { unlessDamaged } from "../stores/damage.ts";
 import { forEachKey } from "../stores/for-each-key.ts";
+import { type ForgetOptions, forgetQueued } from "./forget-queued.ts";
 
-export interface ForgetOptions {
-  id?: string;
-  subject?: string;
-  /** Only this model's feedback. */
-  name?: string;
-}
+export type { ForgetOptions };
 
 export interface Forgotten {
   store: string;
+  /** Feedback, and the review queue's entries and events. */
   erased: number;
-  /** The models whose feedback they were. */
+  /** How many of them were queued texts. */
+  queued: number;
+  /** The models whose feedback was among them. */
   names: string[];
   /** The keys of records that could not be read, and so may be the subject's. */
   unreadable: string[];
 }
 
-/** Erases the feedback with an id, or all of a subject's. A store that fails does not keep the others from erasing. */
+/** Erases the texts with an id, or all of a subject's. A store that fails does not keep the others from erasing. */
 export async function forget(stores: ObjectStore[], { id, subject, name }: ForgetOptions): Promise<Forgotten[]> {
   if (!id === !subject) throw new InputError("give one of --id and --subject");
   const folder = feedbackFolder(name);
@@ -36,8 +35,9 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
   return inEachStore(stores, "The other stores have erased theirs.", async (store) => {
     const erased: string[] = [];
     const unreadable: string[] = [];
+    const { entries, events } = await forgetQueued(store, { id, subject, name }, (key) => unreadable.push(key));
     async function matches(key: string): Promise<boolean> {
-      if (file) return key.endsWith(`/${file}`);
+      if (file) return key.endsWith(file);
       const record = await unlessDamaged(readFeedback(store, key), () => unreadable.push(key));
       return record?.subject === subject;
     }
@@ -47,7 +47,7 @@ export async function forget(stores: ObjectStore[], { id, subject, name }: Forge
       erased.push(key);
     });
     const names = [...new Set(erased.map((key) => key.split("/")[1]))].sort();
-    return { store: store.location, erased: erased.length, names, unreadable };
+    return { store: store.location, erased: erased.length + entries + events, queued: entries, names, unreadable };
   });
 }
 

@@ -1,7 +1,7 @@
 // A person's decision about one text. The edge writes it, `retrain` learns from it, and `forget` erases it.
 import * as z from "zod";
 import { sha256 } from "../artifact/model-file.ts";
-import { InputError, parseInput } from "../core/errors.ts";
+import { decodeRecord, encodeRecord } from "./json-record.ts";
 import { checkModelName } from "./keys.ts";
 import type { ObjectStore } from "./object-store.ts";
 
@@ -55,10 +55,13 @@ export async function feedbackKey(name: string, id: string): Promise<string> {
 
 /** Resolves once the record is stored. It replaces any earlier decision with the same id. */
 export async function writeFeedback(store: ObjectStore, name: string, id: string, decision: Decision): Promise<void> {
+  await store.put(await feedbackKey(name, id), encodeFeedback(decision, new Date().toISOString()));
+}
+
+export function encodeFeedback(decision: Decision, at: string): Uint8Array {
   // The lowest that can hold it, so that an earlier release reads all that it can.
   const format = "label" in decision ? 1 : 2;
-  const record = feedbackSchema.parse({ ...decision, format, at: new Date().toISOString() });
-  await store.put(await feedbackKey(name, id), new TextEncoder().encode(`${JSON.stringify(record)}\n`));
+  return encodeRecord(feedbackSchema.parse({ ...decision, format, at }));
 }
 
 /** The record, or `undefined` if it has been erased. A damaged one is an `InputError`. */
@@ -68,12 +71,5 @@ export async function readFeedback(store: ObjectStore, key: string): Promise<Fee
 }
 
 export function decodeFeedback(bytes: Uint8Array, where: string): Feedback {
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    // The parser's own message quotes the text, which must not reach a log.
-    throw new InputError(`${where}: not JSON`);
-  }
-  return parseInput(feedbackSchema, json, where);
+  return decodeRecord(feedbackSchema, bytes, where);
 }

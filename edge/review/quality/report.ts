@@ -1,0 +1,51 @@
+import type { ObjectStore } from "@sentiglot/shared/store/object-store";
+import pMap from "p-map";
+import * as z from "zod";
+import { DAY_MS, weekOf } from "./facts.ts";
+import { figuresOf, figuresSchema } from "./figures.ts";
+import { readWeek } from "./weeks.ts";
+
+export const qualityReplySchema = z.object({
+  total: figuresSchema,
+  weeks: z.array(figuresSchema.extend({ week: z.string().describe("Its Monday, in UTC.") })),
+  languages: z.array(figuresSchema.extend({ language: z.string() })),
+  models: z.array(figuresSchema.extend({ name: z.string(), version: z.string() })),
+});
+/**
+ * Volume, waiting time and overturned verdicts: in all, and by week, language and model version. Weeks and versions come
+ * newest first, and a text counts in the week in which it was queued.
+ *
+ * @example
+ * ```ts
+ * const { weeks }: QualityReply = await client.review.quality({ weeks: 4 });
+ * for (const { week, overturned } of weeks) console.log(week, overturned.review?.value);
+ * ```
+ */
+export type QualityReply = z.infer<typeof qualityReplySchema>;
+
+export async function qualityReport(store: ObjectStore, count: number, lang?: string): Promise<QualityReply> {
+  const mondays = Array.from({ length: count }, (_, ago) => weekOf(Date.now() - 7 * ago * DAY_MS));
+  const read = async (week: string) => ({
+    week,
+    groups: (await readWeek(store, week)).filter(({ language }) => language === (lang ?? language)),
+  });
+  const weeks = (await pMap(mondays, read, { concurrency: 6 })).filter(({ groups }) => groups.length > 0);
+  const all = weeks.flatMap(({ groups }) => groups);
+
+  const languages = [...new Set(all.map(({ language }) => language))]
+    .map((language) => ({ language, ...figuresOf(all.filter((group) => group.language === language)) }))
+    .sort((a, b) => b.queued + b.sampled - a.queued - a.sampled);
+  const versions = new Map(
+    all.flatMap(({ models }) => models).map((model) => [`${model.name}/${model.version}`, model]),
+  );
+  const models = [...versions.values()].map(({ name, version }) => {
+    const scored = all.filter(({ models }) => models.some((model) => model.name === name && model.version === version));
+    return { name, version, ...figuresOf(scored, name) };
+  });
+  return {
+    total: figuresOf(all),
+    weeks: weeks.map(({ week, groups }) => ({ week, ...figuresOf(groups) })),
+    languages,
+    models: models.sort((a, b) => a.name.localeCompare(b.name)),
+  };
+}
