@@ -2,6 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { attentionSettings } from "@sentiglot/shared/families/attention/network";
+import { bodyIn } from "@sentiglot/shared/families/transformer/file";
+import { loadBodyTokenizer } from "@sentiglot/shared/families/transformer/tokenizer";
 import { ngramRecipe } from "@sentiglot/trainer/families/ngram/learner";
 import { modelPath, readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
@@ -10,11 +12,15 @@ import { tinyModel } from "../harness/models/models.ts";
 import { tinyNgramFile } from "../harness/models/ngram-models.ts";
 import { REVIEWS, readSentences } from "../harness/rows/texts.ts";
 
-export const MODEL_NAMES = ["attention", "ngram", "sentiment", "toxicity"] as const;
+export const MODEL_NAMES = ["attention", "ngram", "sentiment", "toxicity", "harms"] as const;
 export type ModelName = (typeof MODEL_NAMES)[number];
 
+export type Bundled = Record<"sentiment" | "toxicity" | "harms", Uint8Array>;
+
 export interface Inputs {
+  dataDir?: string;
   sentences: string[];
+  /** Whole files. */
   models: Record<ModelName, Uint8Array>;
 }
 
@@ -25,13 +31,28 @@ export type InputOptions = { dataDir?: string } & Partial<Record<ModelName, stri
 export async function readInputs(options: InputOptions): Promise<Inputs> {
   const sentences = await readSentences(options.dataDir);
   const bundled = (name: ModelName): Promise<Uint8Array> => readWholeFile(options[name] ?? modelPath(name));
-  const [attention, ngram, sentiment, toxicity] = await Promise.all([
+  const [attention, ngram, sentiment, toxicity, harms] = await Promise.all([
     options.attention ? readFile(options.attention) : untrainedAttention(),
     options.ngram ? readFile(options.ngram) : untrainedNgram(sentences),
     bundled("sentiment"),
     bundled("toxicity"),
+    bundled("harms"),
   ]);
-  return { sentences, models: { attention, ngram, sentiment, toxicity } };
+  return { dataDir: options.dataDir, sentences, models: { attention, ngram, sentiment, toxicity, harms } };
+}
+
+export function bundledOf({ models: { sentiment, toxicity, harms } }: Inputs): Bundled {
+  return { sentiment, toxicity, harms };
+}
+
+export function cycled(sentences: string[], count: number): { text: string }[] {
+  return Array.from({ length: count }, (_, i) => ({ text: sentences[i % sentences.length] }));
+}
+
+/** The start of an English review, as far as a model's deep reader has that many pieces of it. */
+export function textOfPieces(model: Uint8Array, pieces: number): string {
+  const { tokenise } = loadBodyTokenizer(bodyIn(readModelFile(model).tensors));
+  return REVIEWS.en.slice(0, tokenise(REVIEWS.en).ends[pieces - 1]);
 }
 
 async function untrainedAttention(): Promise<Uint8Array> {

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { expect, onTestFinished, test } from "vitest";
 import { SENTIGLOT, succeed } from "../harness/host/command.ts";
 import { missing } from "../harness/host/programs.ts";
@@ -51,8 +52,10 @@ test("an isolate keeps next to nothing of the longest text", async () => {
   expect(kept).toBeLessThan(1e6);
 });
 
-test("mixed requests all succeed while both models are swapped", async () => {
-  const models = { sentiment: await tinyModel(), toxicity: await tinyModel({ labels: ["ok", "toxic"] }) };
+test("mixed requests all succeed while a user's model is replaced", async () => {
+  const [sentiment, toxicity, harms] = await Promise.all(["sentiment", "toxicity", "harms"].map(readBundled));
+  const models = { sentiment, toxicity, harms };
   const result = await soak(models, await readSentences(), { requests: 600, swaps: 6 });
-  expect(result).toMatchObject({ requests: 600, swaps: 6, failures: [], readings: { length: 6 } });
+  expect(result).toMatchObject({ requests: 600, swaps: 6, failures: [], readings: { length: 7 } });
+  expect(Math.max(...result.readings)).toBeLessThan(80e6);
 });

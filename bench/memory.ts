@@ -6,6 +6,8 @@ import { type Figure, plainFigure } from "./figure.ts";
 import { megabytes, withGauge } from "./gauge.ts";
 import type { Inputs } from "./inputs.ts";
 
+const DEEP_CHARACTERS = 10_000;
+
 /** In bytes. */
 export interface AddedMemory {
   /** The isolate before the request. */
@@ -33,12 +35,12 @@ export function measureMemory(model: Uint8Array, requests: ClassifyRequest[]): P
   });
 }
 
-/** For each model, the kind of text that adds most. */
-export async function memoryFigures({ models }: Inputs): Promise<Figure[]> {
+/** For each model, the kind of text that adds most at effort `fast`. */
+export async function memoryFigures({ models, sentences }: Inputs): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const name of ["attention", "sentiment", "toxicity"] as const) {
     for (const explain of [false, true]) {
-      const requests = Object.values(LONGEST).map((text) => ({ text, explain }));
+      const requests = Object.values(LONGEST).map((text) => ({ text, explain, effort: "fast" as const }));
       const added = (await measureMemory(models[name], requests)).map((result) => result.added);
       const [least, most] = [Math.min(...added), Math.max(...added)];
       const kind = Object.keys(LONGEST)[added.indexOf(most)];
@@ -46,5 +48,10 @@ export async function memoryFigures({ models }: Inputs): Promise<Figure[]> {
       figures.push(plainFigure(measure, megabytes(most), `from ${megabytes(least)}`));
     }
   }
-  return figures;
+  const text = sentences.join(" ").slice(0, DEEP_CHARACTERS);
+  const [{ added }] = await measureMemory(models.toxicity, [{ text, explain: true, effort: "full" }]);
+  return [
+    ...figures,
+    plainFigure("Added by 10,000 characters, `toxicity` at effort `full`, explained", megabytes(added)),
+  ];
 }

@@ -18,6 +18,8 @@ export interface RawOptions {
   modules: WorkerModule[];
   /** The Worker's static assets, by name. */
   models?: Record<string, Uint8Array>;
+  /** In their place, a folder of `withAssets`. */
+  assets?: string;
   variables?: Record<string, string>;
   /** Opens the inspector, and gives the Worker `gc()`. */
   inspect?: boolean;
@@ -66,6 +68,14 @@ async function listening(control: Readable, sockets: number): Promise<Record<str
   throw new Error("workerd did not start");
 }
 
+/** Runs `work` with the models laid out in a folder, as the bundled ones are. */
+export function withAssets<Result>(
+  models: Record<string, Uint8Array>,
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  return inScratchFolder((folder) => writeModelFolder(folder, models).then(() => work(folder)));
+}
+
 /** Runs `work` beside a new process, and so a new isolate. */
 export function withWorkerd<Result>(
   options: RawOptions,
@@ -73,11 +83,11 @@ export function withWorkerd<Result>(
 ): Promise<Result> {
   const { modules, models = {}, inspect } = options;
   return inScratchFolder(async (folder) => {
-    const [assets, config] = [join(folder, "assets"), join(folder, "config.capnp")];
-    await mkdir(assets);
-    await writeModelFolder(assets, models);
+    const [ownAssets, config] = [join(folder, "assets"), join(folder, "config.capnp")];
+    await mkdir(ownAssets);
+    await writeModelFolder(ownAssets, models);
     for (const { name, contents } of modules) await writeFile(join(folder, name), contents);
-    await writeFile(config, configOf(options, assets));
+    await writeFile(config, configOf(options, options.assets ?? ownAssets));
     const args = ["serve", config, "--control-fd=3", ...(inspect ? ["--inspector-addr=127.0.0.1:0"] : [])];
     const spawned = performance.now();
     const child = spawn(BINARY, args, { stdio: ["ignore", "ignore", "inherit", "pipe"] });

@@ -17,7 +17,7 @@ export async function requestFigures(
   return withWorkerd({ modules, models: { sentiment } }, async ({ url }) => {
     const connections = await Promise.all(Array.from({ length: CONNECTIONS }, () => openConnection(url)));
     function load(path: string): Timer {
-      const requests = sentences.map((text) => encodePost(path, { text }));
+      const requests = sentences.map((text) => encodePost(path, { text, effort: "fast" }));
       return fromOutside((count) => {
         let sent = 0;
         return Promise.all(
@@ -31,7 +31,7 @@ export async function requestFigures(
       const sides = [load("/v1/classify"), load("/bare")];
       await sides[0](1); // Loads the model.
       const [ours, theirs] = (await takeTurns(sides, options)).map((seconds) => rates(seconds));
-      const measure = "`sentiment` over HTTP, one sentence a request";
+      const measure = "`sentiment` at effort `fast` over HTTP, one sentence a request";
       return [ratioFigure({ measure, against: "A bare Hono route", unit: "requests/s", ours, theirs })];
     } finally {
       for (const connection of connections) connection.close();

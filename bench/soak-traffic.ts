@@ -1,4 +1,5 @@
 // The soak's requests: mostly sentences, with paragraphs, batches, explanations and now and then the longest text.
+// Most ask for effort `fast`, since the deep reader would take hours over them all.
 import { type Random, randomInt } from "@sentiglot/shared/core/random";
 import { LONGEST } from "../harness/rows/texts.ts";
 import { encodePost } from "./connection.ts";
@@ -12,7 +13,7 @@ export interface SoakRequest {
 /** Those whose tokens fit the limit with any tokenizer. */
 const LONGEST_TEXTS = Object.values(LONGEST).filter((text) => text.normalize("NFKC").length <= 150_000);
 
-export function soakTraffic(sentences: string[], random: Random): () => SoakRequest {
+export function soakTraffic(sentences: string[], models: string[], random: Random): () => SoakRequest {
   const pick = <Item>(items: Item[]): Item => items[randomInt(random, items.length)];
   const several = (most: number): string[] =>
     Array.from({ length: 1 + randomInt(random, most) }, () => pick(sentences));
@@ -26,13 +27,16 @@ export function soakTraffic(sentences: string[], random: Random): () => SoakRequ
 
   return () => {
     const draw = random();
-    const [model, explain] = [pick(["sentiment", "toxicity"]), random() < 0.1];
+    const [model, explain, effort] = [pick(models), random() < 0.1, "fast"];
     const items = (): object[] => several(random() < 0.02 ? 256 : 16).map((text, id) => ({ id, text }));
-    if (draw < 0.6) return post("/v1/classify", { text: anyText(), model, explain });
-    if (draw < 0.85) return post("/v1/moderate", { text: anyText(), explain });
-    if (draw < 0.88) return post("/v1/classify/batch", { items: items(), model, explain });
-    if (draw < 0.9) return post("/v1/moderate/batch", { items: items() });
-    if (draw < 0.94) return post(`/hf/${model}`, { inputs: anyText() });
+    const deepText = (): string => several(random() < 0.02 ? 40 : 1).join(" ");
+    if (draw < 0.01) return post("/v1/classify", { text: deepText(), model, explain, effort: "full" });
+    if (draw < 0.02) return post("/v1/moderate", { text: deepText(), explain });
+    if (draw < 0.65) return post("/v1/classify", { text: anyText(), model, explain, effort });
+    if (draw < 0.91) return post("/v1/moderate", { text: anyText(), explain, effort });
+    if (draw < 0.94) return post("/v1/classify/batch", { items: items(), model, explain, effort });
+    if (draw < 0.96) return post("/v1/moderate/batch", { items: items(), effort });
+    if (draw < 0.97) return post(`/hf/${model}`, { inputs: pick(sentences) });
     if (draw < 0.98) {
       return post("/v1alpha1/comments:analyze", {
         // This route refuses a text whose words the model does not know, and a tiny model knows few.

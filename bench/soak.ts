@@ -1,18 +1,23 @@
-// Mixed requests to one isolate while its two models are replaced in turn from a bucket, with its memory read throughout.
+// Mixed requests to one isolate while a user's model is replaced from a bucket, with its memory read throughout.
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ClassifyReply } from "@sentiglot/edge/http/schemas";
+import { publish } from "@sentiglot/ops/releasing/publish";
+import { splitFile } from "@sentiglot/shared/artifact/parts";
 import { seededRandom } from "@sentiglot/shared/core/random";
+import { writeSafetensors } from "@sentiglot/shared/tensors/safetensors";
 import { memoryStore } from "../harness/servers/memory-store.ts";
 import { classifyAt } from "../harness/servers/traffic.ts";
 import { serveAsBucket } from "./bucket.ts";
 import { openConnection, succeedOn } from "./connection.ts";
 import { type Figure, plainFigure, rounded } from "./figure.ts";
 import { type Gauge, megabytes, withGauge } from "./gauge.ts";
-import { anotherVersion, type Inputs } from "./inputs.ts";
+import { type Bundled, bundledOf, type Inputs } from "./inputs.ts";
 import { soakTraffic } from "./soak-traffic.ts";
 
-const REQUESTS = 200_000;
+const REQUESTS = 20_000;
 const CONNECTIONS = 8;
 const REQUESTS_A_READING = 100;
+const USERS = "reviews";
 const SWAP_MS = 30_000;
 
 interface SoakOptions {
@@ -27,36 +32,39 @@ export interface Soak {
   /** Each was seen in a reply. */
   swaps: number;
   failures: string[];
-  /** The isolate's bytes, at even steps of the requests. */
+  /** The isolate's bytes, at most while the models load, and then at even steps of the requests. */
   readings: number[];
 }
 
 export async function soak(
-  models: Record<"sentiment" | "toxicity", Uint8Array>,
+  models: Bundled,
   sentences: string[],
   { requests = REQUESTS, swaps = 200, reading = "collected" }: SoakOptions = {},
 ): Promise<Soak> {
   const store = memoryStore();
   const bucket = await serveAsBucket(store);
-  // Two more versions of each, to swap between. The Worker keeps nothing of a version that it has replaced.
-  const stocked = await Promise.all(
-    Object.entries(models).map(async ([name, model]) => ({
-      name,
-      files: [await anotherVersion(model, 1), await anotherVersion(model, 2)],
-    })),
-  );
+  // A user's model has the bodies of `sentiment`, and a new head each night.
+  await publish(models.sentiment, { name: USERS, store });
+  const head = splitFile(models.sentiment);
+  const names = [...Object.keys(models), USERS];
   const variables = { ...bucket.variables, SENTIGLOT_REFRESH_SECONDS: "0.1" };
   return withGauge({ models, variables }, async (url, gauge) => {
-    for (const { name } of stocked) await classifyAt(url, { text: sentences[0], model: name });
+    const ask = (model: string): Promise<ClassifyReply> =>
+      classifyAt(url, { text: sentences[0], model, effort: "fast" });
     const result: Soak = { requests: 0, swaps: 0, failures: [], readings: [] };
-    const next = soakTraffic(sentences, seededRandom(1));
+    for (const name of names) {
+      await ask(name);
+      result.readings.push(await gauge[reading]());
+    }
+    result.readings = [Math.max(...result.readings)];
+    const next = soakTraffic(sentences, names, seededRandom(1));
 
     async function swap(): Promise<void> {
-      const { name, files } = stocked[result.swaps % 2];
-      const stable = await store.release(name, files[Math.floor(result.swaps / 2) % 2]);
+      const metadata = { ...head.metadata, night: `${result.swaps}` };
+      const stable = await store.release(USERS, writeSafetensors({ metadata, tensors: head.tensors }));
       const deadline = Date.now() + SWAP_MS;
-      while ((await classifyAt(url, { text: sentences[0], model: name })).model.version !== stable) {
-        if (Date.now() > deadline) throw new Error(`version ${stable} of ${name} never answered`);
+      while ((await ask(USERS)).model.version !== stable) {
+        if (Date.now() > deadline) throw new Error(`version ${stable} never answered`);
         await sleep(20);
       }
       result.swaps++;
@@ -84,7 +92,7 @@ export async function soak(
 /** The most that a bare Worker's isolate holds under the same requests, garbage and all. */
 function barePeak(sentences: string[]): Promise<number> {
   return withGauge({ entry: "bench/workers/bare-memory.ts" }, async (url, gauge) => {
-    const next = soakTraffic(sentences, seededRandom(1));
+    const next = soakTraffic(sentences, [USERS], seededRandom(1));
     const connection = await openConnection(url);
     let peak = 0;
     for (let sent = 1; sent <= REQUESTS; sent++) {
@@ -114,17 +122,20 @@ function memoryFigures(kind: string, readings: number[]): [Figure, Figure] {
   ];
 }
 
-/** Collecting for a reading changes how much garbage gathers, so each kind of reading has a soak of its own. */
-export async function soakFigures({ models: { sentiment, toxicity }, sentences }: Inputs): Promise<Figure[]> {
-  const littered = await soak({ sentiment, toxicity }, sentences, { reading: "used" });
-  const held = await soak({ sentiment, toxicity }, sentences, { reading: "collected" });
-  const failures = [...littered.failures, ...held.failures];
-  const failed = `Failed requests in two soaks of ${held.requests.toLocaleString("en")}, with ${held.swaps} swaps each`;
+function failureFigure({ requests, swaps, failures }: Soak): Figure {
+  const measure = `Failed among ${requests.toLocaleString("en")} requests, with ${swaps} replacements`;
+  return plainFigure(measure, `${failures.length}`, failures[0]);
+}
+
+export async function soakFigures(inputs: Inputs): Promise<Figure[]> {
+  const held = await soak(bundledOf(inputs), inputs.sentences, { reading: "collected" });
+  return [failureFigure(held), ...memoryFigures("after a collection", held.readings)];
+}
+
+/** Collecting for a reading changes how much garbage gathers, so the peak has a soak of its own. */
+export async function peakFigures(inputs: Inputs): Promise<Figure[]> {
+  const littered = await soak(bundledOf(inputs), inputs.sentences, { reading: "used" });
   const [peak, trend] = memoryFigures("with garbage", littered.readings);
-  return [
-    plainFigure(failed, `${failures.length}`, failures[0]),
-    { ...peak, against: "A bare Hono route", theirs: megabytes(await barePeak(sentences)) },
-    trend,
-    ...memoryFigures("after a collection", held.readings),
-  ];
+  const theirs = megabytes(await barePeak(inputs.sentences));
+  return [failureFigure(littered), { ...peak, against: "A bare Hono route", theirs }, trend];
 }

@@ -1,6 +1,10 @@
-// `npm run plot -- --data-dir DATA NAME=MODEL...`: draws docs/results.svg, accuracy against size and against time.
-import { readFile, writeFile } from "node:fs/promises";
+// `npm run plot -- --data-dir DATA NAME=MODEL...`: draws docs/results.svg, accuracy against size and against time,
+// of each model's fast reader.
+import { writeFile } from "node:fs/promises";
 import { evaluate, load } from "@sentiglot/library/index";
+import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
+import { fastReaderOf } from "@sentiglot/shared/families/transformer/file";
+import { readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { ticksFor } from "@sentiglot/trainer/report/charts";
 import { program } from "commander";
@@ -22,7 +26,7 @@ interface Point {
 }
 
 async function measure(name: string, path: string, rows: SetRow[]): Promise<Point> {
-  const bytes = await readFile(path);
+  const bytes = await writeModelFile(fastReaderOf(readModelFile(await readWholeFile(path))));
   const { overall } = await evaluate(await load(bytes), rows, { labels: ["negative", "positive"] });
   const texts = rows.filter((_, i) => i % Math.ceil(rows.length / TIMED_TEXTS) === 0).map(({ text }) => text);
   const [seconds] = await withCalls(bytes, ({ timer }) => takeTurns([timer({ texts, lang: "zh" })]));

@@ -1,4 +1,4 @@
-// The bundled model against a small int8 transformer, which transformers.js runs on native ONNX Runtime.
+// The fast reader against a small int8 transformer, which transformers.js runs on native ONNX Runtime.
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { microseconds, takeTurns } from "../harness/host/rounds.ts";
 import { withCalls } from "./calls.ts";
@@ -6,7 +6,7 @@ import { type Figure, ratioFigure, skippedFigure } from "./figure.ts";
 import { NO_PEERS, peerModules } from "./peers/installed.ts";
 import { startTimed } from "./peers/process.ts";
 
-const measure = "`sentiment`, one sentence";
+const measure = "`sentiment` at effort `fast`, one sentence";
 const MODEL = "Xenova/all-MiniLM-L6-v2";
 /** One pass over more would take the transformer longer than a round. */
 const MOST_TEXTS = 200;

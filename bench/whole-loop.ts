@@ -1,7 +1,8 @@
 // From a model file to answers over HTTP: `publish` to MinIO, the Worker in workerd, and a second release under load.
 
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { readWholeFile } from "@sentiglot/trainer/host/model-files";
 import { SENTIGLOT, succeed } from "../harness/host/command.ts";
 import { startMinio } from "../harness/servers/s3-servers.ts";
 import { classifyAt, releaseUnderLoad } from "../harness/servers/traffic.ts";
@@ -46,7 +47,7 @@ export async function serveAndScore(
       }
 
       const next = join(scratch, "next.safetensors");
-      await writeFile(next, await anotherVersion(await readFile(modelPath)));
+      await writeFile(next, await anotherVersion(await readWholeFile(modelPath)));
       const requests = rows.map(({ text }) => ({ text }));
       const { replies, failures } = await releaseUnderLoad(url, requests, CONNECTIONS, () => publish(next));
       const answered: Record<string, number> = {};

@@ -2,6 +2,7 @@
 import { startRuntime } from "@sentiglot/edge/worker";
 import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { layersClassifier } from "./layers-classifier.ts";
@@ -9,6 +10,8 @@ import { layersClassifier } from "./layers-classifier.ts";
 export interface Round {
   texts: string[];
   lang?: string;
+  /** The default is `fast`. */
+  effort?: Effort;
   /** Runs the tower of `lang` in stock tfjs-layers instead. */
   layers?: boolean;
   repeats: number;
@@ -29,8 +32,10 @@ async function load(bytes: Uint8Array): Promise<void> {
 }
 
 /** Gives the last text's probabilities. */
-function run({ texts, lang, layers, repeats }: Round): number[] {
-  const classify = layers ? baselines.get(lang) : (text: string) => classifier.classify({ text, lang }).scores;
+function run({ texts, lang, effort = "fast", layers, repeats }: Round): number[] {
+  const classify = layers
+    ? baselines.get(lang)
+    : (text: string) => classifier.classify({ text, lang }, { effort }).scores;
   if (!classify) throw new Error(`the model has no ${lang} tower`);
   let probabilities: number[] | Record<string, number> = [];
   for (let i = 0; i < repeats; i++) for (const text of texts) probabilities = classify(text);
