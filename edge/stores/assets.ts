@@ -1,7 +1,6 @@
-import { readBody } from "../http/read-body.ts";
 import { abortable } from "./abortable.ts";
 import type { BundledModels } from "./bundled-models.ts";
-import { ownBytes } from "./own-bytes.ts";
+import { freeIfOwn, ownBytes } from "./own-bytes.ts";
 
 export interface AssetsBinding {
   fetch(url: string, init: { method: string }): Promise<Response>;
@@ -22,9 +21,10 @@ export function assetModels(assets: AssetsBinding): BundledModels {
     read: (name, { maxBytes, signal }) =>
       abortable(signal, async () => {
         const reply = await ask(name, "GET");
-        const bytes = reply.ok ? await readBody(reply, maxBytes) : undefined;
-        if (bytes) return ownBytes(bytes);
-        await reply.body?.cancel();
+        // The binding states no length, and an asset has at most 25 MiB. Read as a stream, it would leave that much garbage.
+        const bytes = ownBytes(new Uint8Array(await reply.arrayBuffer()));
+        if (reply.ok && bytes.length <= maxBytes) return bytes;
+        freeIfOwn(bytes);
         const cause = reply.ok ? `over the limit of ${maxBytes} bytes` : `HTTP ${reply.status}`;
         throw new Error(`static asset ${name}.safetensors: ${cause}`);
       }),
