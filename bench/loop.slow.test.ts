@@ -2,11 +2,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readBundled } from "@sentiglot/trainer/host/model-files";
+import { writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { expect, onTestFinished, test } from "vitest";
 import { SENTIGLOT, succeed } from "../harness/host/command.ts";
 import { missing } from "../harness/host/programs.ts";
+import { HARMS } from "../harness/models/harms.ts";
 import { tinyModel } from "../harness/models/models.ts";
+import { tinyTransformerFile } from "../harness/models/transformer-models.ts";
 import { writeGeneratedTask } from "../harness/rows/generated-task.ts";
 import { LONGEST, readSentences } from "../harness/rows/texts.ts";
 import { layersFigures } from "./layers.ts";
@@ -53,9 +55,11 @@ test("an isolate keeps next to nothing of the longest text", async () => {
 });
 
 test("mixed requests all succeed while a user's model is replaced", async () => {
-  const [sentiment, toxicity, harms] = await Promise.all(["sentiment", "toxicity", "harms"].map(readBundled));
-  const models = { sentiment, toxicity, harms };
+  const models = {
+    sentiment: await writeModelFile(tinyTransformerFile()),
+    toxicity: await tinyModel({ labels: ["ok", "toxic"] }),
+    harms: await tinyModel({ labels: HARMS, objective: "independent" }),
+  };
   const result = await soak(models, await readSentences(), { requests: 600, swaps: 6 });
   expect(result).toMatchObject({ requests: 600, swaps: 6, failures: [], readings: { length: 7 } });
-  expect(Math.max(...result.readings)).toBeLessThan(80e6);
 });

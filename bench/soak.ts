@@ -71,9 +71,14 @@ export async function soak(
     }
 
     async function callUntil(count: number): Promise<void> {
-      const connection = await openConnection(url);
+      let connection = await openConnection(url);
       while (result.requests < count) {
-        if (++result.requests % REQUESTS_A_READING === 0) result.readings.push(await gauge[reading]());
+        if (++result.requests % REQUESTS_A_READING === 0) {
+          // workerd would close it, if the reading took long.
+          connection.close();
+          result.readings.push(await gauge[reading]());
+          connection = await openConnection(url);
+        }
         const { bytes, status } = next();
         const reply = await connection.send(bytes).catch((error: Error) => ({ status: 0, body: error.message }));
         if (reply.status !== status) result.failures.push(`${reply.status}, not ${status}: ${reply.body}`);

@@ -15,21 +15,24 @@ const items = texts.map((text) => ({ text }));
 /** 200,000 tokens, less a few. */
 const longest = LONGEST["U+FDFA, 18 characters each"].slice(0, 39_900);
 
+const effort = "fast";
+
 /** The first is the batch whose time sets the bar. */
 const LARGEST: [name: string, path: string, body: object][] = [
-  ["a batch", "/v1/classify/batch", { items }],
-  ["an explained batch", "/v1/classify/batch", { items, explain: true }],
-  ["a moderation batch", "/v1/moderate/batch", { items, explain: true }],
+  ["a batch", "/v1/classify/batch", { items, effort }],
+  ["a batch that spends the deep budget", "/v1/classify/batch", { items }],
+  ["an explained batch", "/v1/classify/batch", { items, explain: true, effort }],
+  ["a moderation batch", "/v1/moderate/batch", { items, explain: true, effort }],
   ["Hugging Face's batch", "/hf/sentiment", { inputs: texts }],
   ["Comprehend's batch", "/", { TextList: texts }],
-  ["the longest text", "/v1/classify", { text: longest, explain: true }],
-  ["the longest text, moderated", "/v1/moderate", { text: longest, explain: true }],
+  ["the longest text", "/v1/classify", { text: longest, explain: true, effort }],
+  ["the longest text, moderated", "/v1/moderate", { text: longest, explain: true, effort }],
   [
     "Perspective's spans",
     "/v1alpha1/comments:analyze",
     { comment: { text: review(50_000) }, requestedAttributes: { TOXICITY: {} }, spanAnnotations: true },
   ],
-  ["the largest text on the main thread", "/v1/classify", { text: longest.slice(0, 1350), explain: true }],
+  ["the largest text on the main thread", "/v1/classify", { text: longest.slice(0, 1350), explain: true, effort }],
 ];
 
 async function serve(): Promise<Running & { url: string }> {
@@ -59,7 +62,7 @@ export async function largeRequestsTrial(): Promise<string[]> {
   try {
     // Threads start, and models load, before anything is timed.
     for (const path of ["/v1/classify", "/v1/moderate"]) {
-      for (const text of ["Good.", review(5000), "好。".repeat(12_000)]) await timed(url + path, { text });
+      await Promise.all([1, 2, 3].map(() => timed(url + path, { text: review(2000), effort: "full" })));
     }
     const lines: string[] = [];
     let bar: number | undefined;
@@ -68,11 +71,11 @@ export async function largeRequestsTrial(): Promise<string[]> {
       const [ms, health, short] = await Promise.all([
         work,
         slowestDuring(work, () => timed(`${url}/healthz`)),
-        slowestDuring(work, () => timed(`${url}/v1/classify`, { text: "Good." })),
+        slowestDuring(work, () => timed(`${url}/v1/classify`, { text: "Good.", effort: "full" })),
       ]);
       bar ??= ms / 10;
       lines.push(
-        `${name}: ${count(Math.round(ms))} ms; the slowest /healthz ${health.toFixed(0)} ms, and short text ${short.toFixed(0)} ms`,
+        `${name}: ${count(Math.round(ms))} ms; the slowest /healthz ${health.toFixed(0)} ms, and deep short text ${short.toFixed(0)} ms`,
       );
       assert.ok(health <= bar, lines.join("\n"));
     }
@@ -86,7 +89,10 @@ export async function sigtermTrial(): Promise<string[]> {
   let answered = 0;
   for (let stop = 0; stop < STOPS; stop++) {
     const { url, child, finished } = await serve();
-    const bodies = [{ text: "Good." }, { text: review(stop % 2 ? 5000 : 500) }];
+    const bodies = [
+      { text: "Good.", effort: "full" },
+      { text: review(stop % 2 ? 5000 : 500), effort },
+    ];
     const outcome = await busyClients(`${url}/v1/classify`, CLIENTS, bodies, () => child.kill("SIGTERM"));
     assert.deepEqual([outcome.failures, (await finished).code], [[], 0]);
     answered += outcome.answered;
