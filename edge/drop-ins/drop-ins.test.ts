@@ -1,7 +1,7 @@
 // What the policy file changes in the drop-in routes. `test/drop-ins.test.ts` runs the services' own clients.
 import { expect, test } from "vitest";
 import { HARMS } from "../../harness/models/harms.ts";
-import { givenModel, KEYS, SECRET, scriptedModel, testApp } from "../../harness/servers/app.ts";
+import { givenModel, KEYS, SECRET, scriptedLabels, scriptedModel, testApp } from "../../harness/servers/app.ts";
 
 const stars = await givenModel("stars", ["1", "2", "3", "4", "5"]);
 const models = [stars, await givenModel("sentiment")];
@@ -88,4 +88,16 @@ test("without the model `harms`, the routes that need it fail in their service's
     { status: 503, body: { __type: "InternalServerException", Message: message } },
     { status: 503, body: { error: { status: "UNAVAILABLE", message } } },
   ]);
+});
+
+test("one attribute that finds abuse keeps an unreadable comment from being an error for the others", async () => {
+  const { post } = testApp({ models: [toxicity, await scriptedLabels("harms", HARMS)] });
+  async function analyze(text, more = {}) {
+    const requestedAttributes = { TOXICITY: {}, THREAT: {} };
+    const { body } = await post("/v1alpha1/comments:analyze", { comment: { text }, requestedAttributes, ...more });
+    return body.error?.details[0].errorType ?? Object.keys(body.attributeScores);
+  }
+  expect(await analyze("threat0.4 ?")).toBe("LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE");
+  expect(await analyze("threat0.6 ?")).toEqual(["TOXICITY", "THREAT"]);
+  expect(await analyze("threat0.6 ?", { dropUnsupportedAttributes: true })).toEqual(["THREAT"]);
 });

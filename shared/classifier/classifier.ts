@@ -102,6 +102,8 @@ export interface Classifier {
   /** A prefix of the SHA-256 of the model's head, which in format 1 is the whole file. */
   readonly version: string;
   readonly manifest: Manifest;
+  /** Whether it has a deep reader that reads all of a text, and answers for the worst passage. */
+  readonly moderates: boolean;
   classify(input: string | TextInput, options?: ClassifyOptions): Classification;
   /** The first half of `classify`, for a caller that limits tokens before it spends time on them. */
   read(input: TextInput): Reading;
@@ -247,5 +249,5 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     return score(read(request), { explain, effort });
   }
 
-  return { version, manifest, read, deepNeed, score, classify, dispose };
+  return { version, manifest, moderates: network.deep?.moderates ?? false, read, deepNeed, score, classify, dispose };
 }

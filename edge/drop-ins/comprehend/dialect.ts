@@ -15,6 +15,7 @@ const EXCEPTIONS: Partial<Record<ErrorCode, string>> = {
   body_too_large: "TextSizeLimitExceededException",
   text_too_long: "TextSizeLimitExceededException",
   too_many_tokens: "TextSizeLimitExceededException",
+  too_many_pieces: "TextSizeLimitExceededException",
   too_many_items: "BatchSizeLimitExceededException",
   rate_limited: "TooManyRequestsException",
 };

@@ -19,7 +19,14 @@ export function comprehendRoute(services: Services): Route {
     headers: ["X-Amz-Target"],
     request: z.union([requestSchema, batchRequestSchema, toxicRequestSchema]),
     reply: z.union([replySchema, batchReplySchema, toxicReplySchema]),
-    errors: [...SCORING_ERRORS, "too_many_items", "unknown_operation", "invalid_signature", "unsupported_language"],
+    errors: [
+      ...SCORING_ERRORS,
+      "too_many_items",
+      "too_many_pieces",
+      "unknown_operation",
+      "invalid_signature",
+      "unsupported_language",
+    ],
     handle(call) {
       const handle = targets.get(call.c.req.header("x-amz-target") ?? "");
       if (handle) return handle(call);

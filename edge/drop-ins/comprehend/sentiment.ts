@@ -9,8 +9,8 @@ import { comprehendNeed, useNeeded } from "../../policy/needs.ts";
 import { SENTIMENTS } from "../../policy/policy-file.ts";
 import { cannotRead } from "../../policy/unreadable.ts";
 import { answerEach, uncheckedItems } from "../../routes/batch.ts";
-import { classifyAll } from "../../routes/classify.ts";
 import type { Route, Services } from "../../routes/route.ts";
+import { classifyWhole } from "../scoring/whole.ts";
 import { languageCodeSchema } from "./dialect.ts";
 
 type Sentiment = (typeof SENTIMENTS)[number];
@@ -48,7 +48,7 @@ export function sentimentOperations({ limits, policy, defaultModel }: Services):
 
   function detect(call: Call, inputs: TextInput[]): Promise<(Reply | ApiError)[]> {
     return useNeeded(call, [need], (model) =>
-      classifyAll(call, model, inputs, limits).map((answer, at) => {
+      classifyWhole(call, model, inputs, limits).map((answer, at) => {
         if (answer.uncertain && cannotRead(model.classifier, inputs[at])) {
           // A batch has one language code, so one that is not supported fails all of it.
           if (isUnlisted(model.classifier.manifest.languages, inputs[at].lang))

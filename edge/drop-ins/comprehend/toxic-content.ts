@@ -1,12 +1,13 @@
 // Amazon Comprehend's DetectToxicContent, from the models `toxicity` and `harms`.
+import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { isUnlisted } from "@sentiglot/shared/text/language";
 import * as z from "zod";
 import { ApiError } from "../../http/api-error.ts";
 import { checkText, validate } from "../../http/request.ts";
-import { type Need, useNeeded } from "../../policy/needs.ts";
+import { type Need, useAllNeeded } from "../../policy/needs.ts";
 import { cannotRead } from "../../policy/unreadable.ts";
-import { classifyAll } from "../../routes/classify.ts";
 import type { Route, Services } from "../../routes/route.ts";
+import { scoreWhole } from "../scoring/whole.ts";
 import { languageCodeSchema } from "./dialect.ts";
 
 /** No model was trained for GRAPHIC or HARASSMENT_OR_ABUSE, so a reply leaves them out. */
@@ -18,9 +19,9 @@ const LABELS = {
   VIOLENCE_OR_THREAT: "threat",
 };
 
-const NEEDS: Need[] = [
-  { key: "DetectToxicContent", model: "toxicity", labels: ["toxic"] },
-  { key: "DetectToxicContent", model: "harms", labels: Object.values(LABELS) },
+const NEEDS: Need[][] = [
+  [{ key: "DetectToxicContent", model: "toxicity", labels: ["toxic"] }],
+  [{ key: "DetectToxicContent", model: "harms", labels: Object.values(LABELS) }],
 ];
 
 export const toxicRequestSchema = z.object({
@@ -43,26 +44,23 @@ export function detectToxicContent({ limits }: Services): Route["handle"] {
     }
     const inputs = TextSegments.map(({ Text }) => ({ text: Text, lang }));
     for (const [at, { text }] of inputs.entries()) checkText(`TextSegments.${at}.Text`, text, limits);
-    const all = [];
-    for (const need of NEEDS) {
-      all.push(
-        await useNeeded(call, [need], (model) =>
-          classifyAll(call, model, inputs, limits).map((answer, at) => {
-            if (!answer.uncertain || !cannotRead(model.classifier, inputs[at])) return answer.scores;
-            const cause = isUnlisted(model.classifier.manifest.languages, lang)
-              ? "does not list this LanguageCode"
-              : `cannot read the language of TextSegments.${at}`;
-            throw new ApiError("unsupported_language", `model ${need.model} ${cause}`);
-          }),
-        ),
-      );
-    }
-    const [toxicity, harms] = all;
-    return {
-      ResultList: inputs.map((_, at) => ({
-        Toxicity: toxicity[at].toxic,
-        Labels: Object.entries(LABELS).map(([Name, label]) => ({ Name, Score: harms[at][label] })),
-      })),
-    };
+    return useAllNeeded(call, NEEDS, (models) => ({
+      ResultList: scoreWhole(call, models, inputs, limits).map((answers, at) => {
+        const failed = models.find(({ classifier }, i) => answers[i].uncertain && cannotRead(classifier, inputs[at]));
+        if (failed) throw languageError(failed, lang, at);
+        const [toxicity, harms] = answers;
+        return {
+          Toxicity: toxicity.scores.toxic,
+          Labels: Object.entries(LABELS).map(([Name, label]) => ({ Name, Score: harms.scores[label] })),
+        };
+      }),
+    }));
   };
+}
+
+function languageError({ name, classifier }: NamedModel, lang: string | undefined, at: number): ApiError {
+  const cause = isUnlisted(classifier.manifest.languages, lang)
+    ? "does not list this LanguageCode"
+    : `cannot read the language of TextSegments.${at}`;
+  return new ApiError("unsupported_language", `model ${name} ${cause}`);
 }

@@ -40,7 +40,7 @@ export function huggingFaceRoute({ limits }: Services): Route {
     dialect: HUGGING_FACE,
     request: requestSchema,
     reply: replySchema,
-    errors: [...SCORING_ERRORS, "too_many_items", "model_not_found"],
+    errors: [...SCORING_ERRORS, "too_many_items", "too_many_pieces", "model_not_found"],
     handle(call) {
       const { inputs, parameters } = validate(requestSchema, call.body);
       const texts = [inputs].flat();

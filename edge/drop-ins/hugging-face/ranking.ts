@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Call } from "../../http/call.ts";
 import type { Limits } from "../../http/limits.ts";
 import { checkItems, checkText } from "../../http/request.ts";
-import { classifyAll } from "../../routes/classify.ts";
+import { classifyWhole } from "../scoring/whole.ts";
 
 /** One text's labels, best first. */
 export const rankingSchema = z.array(z.object({ label: z.string(), score: z.number() }));
@@ -16,7 +16,7 @@ export function checkTexts(texts: string[], limits: Limits): void {
 
 export function rankLabels(call: Call, model: NamedModel, texts: string[], limits: Limits): Ranking[] {
   const inputs = texts.map((text) => ({ text }));
-  return classifyAll(call, model, inputs, limits).map(({ scores }) =>
+  return classifyWhole(call, model, inputs, limits).map(({ scores }) =>
     Object.entries(scores)
       .map(([label, score]) => ({ label, score }))
       .sort((a, b) => b.score - a.score),

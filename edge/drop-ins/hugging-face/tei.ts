@@ -48,7 +48,7 @@ export function teiRoute({ limits }: Services): Route {
     dialect: TEI,
     request: requestSchema,
     reply: replySchema,
-    errors: [...SCORING_ERRORS, "too_many_items", "model_not_found"],
+    errors: [...SCORING_ERRORS, "too_many_items", "too_many_pieces", "model_not_found"],
     handle(call) {
       const { inputs } = validate(requestSchema, call.body);
       const texts = [inputs].flat(2);

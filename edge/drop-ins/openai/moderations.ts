@@ -2,15 +2,19 @@
 import * as z from "zod";
 import { ApiError } from "../../http/api-error.ts";
 import type { Limits } from "../../http/limits.ts";
-import { checkText, validate } from "../../http/request.ts";
+import { checkText, readTexts, validate } from "../../http/request.ts";
+import { DEFAULT_POLICY, HARMS } from "../../policy/default-policy.ts";
 import { createModerators } from "../../policy/moderator.ts";
 import { type Need, useNeeded } from "../../policy/needs.ts";
-import { classifyAll } from "../../routes/classify.ts";
+import type { Rule } from "../../policy/policy-file.ts";
 import type { Route, Services } from "../../routes/route.ts";
+import { checkPieces } from "../scoring/whole.ts";
 import { CATEGORY_LABELS, categoriesOf, categoriesSchema } from "./categories.ts";
 import { OPENAI } from "./dialect.ts";
 
-const HARMS: Need = { key: "/v1/moderations", model: "harms", labels: Object.values(CATEGORY_LABELS).flat() };
+const NEED: Need = { key: "/v1/moderations", model: HARMS, labels: Object.values(CATEGORY_LABELS).flat() };
+/** With no threshold it decides nothing. It has the model run with the policy's others, on one deep reading of a text. */
+const ASK_HARMS: Rule = { model: HARMS, label: NEED.labels[0], uncertain: "allow" };
 
 const partSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
@@ -49,7 +53,10 @@ function textsOf(input: z.infer<typeof requestSchema>["input"], limits: Limits):
 }
 
 export function moderationsRoute(services: Services): Route {
-  const moderate = createModerators(services)("default");
+  const { limits } = services;
+  const policy = services.policy.policies?.default ?? DEFAULT_POLICY;
+  const policies = { default: { ...policy, rules: [...policy.rules, ASK_HARMS] } };
+  const moderate = createModerators({ ...services, policy: { ...services.policy, policies } })("default");
   return {
     method: "post",
     path: "/v1/moderations",
@@ -59,19 +66,27 @@ export function moderationsRoute(services: Services): Route {
     dialect: OPENAI,
     request: requestSchema,
     reply: replySchema,
-    errors: ["text_too_long", "too_many_items", "too_many_tokens", "not_reached", "model_unavailable"],
+    errors: ["text_too_long", "too_many_items", "too_many_tokens", "too_many_pieces", "model_unavailable"],
     async handle(call): Promise<z.infer<typeof replySchema>> {
-      const inputs = textsOf(validate(requestSchema, call.body).input, services.limits).map((text) => ({ text }));
-      const verdicts = (await moderate(call, inputs)).map((verdict) => {
-        if (verdict instanceof ApiError) throw verdict;
-        return verdict;
+      const inputs = textsOf(validate(requestSchema, call.body).input, limits).map((text) => ({ text }));
+      // The reply has no place for one text's error, so a list that the budget would not reach is refused before it is read.
+      await useNeeded(call, [NEED], ({ classifier }) => {
+        if (inputs.length === 1) return;
+        const needs = readTexts(classifier, inputs, limits).map(
+          (own) => classifier.deepNeed(own, policy.effort).pieces,
+        );
+        // A text that no budget could pay for is flagged instead.
+        checkPieces(
+          needs.filter((pieces) => pieces <= limits.deepPieces),
+          limits,
+        );
       });
-      const harms = await useNeeded(call, [HARMS], (model) => classifyAll(call, model, inputs, services.limits));
-      return {
-        id: `modr-${crypto.randomUUID()}`,
-        model: "sentiglot",
-        results: verdicts.map(({ action }, at) => ({ flagged: action !== "allow", ...categoriesOf(harms[at]) })),
-      };
+      const results = (await moderate(call, inputs)).map((verdict) => {
+        if (verdict instanceof ApiError)
+          throw new ApiError("too_many_pieces", "input is over the limit on deep pieces; send less text at once");
+        return { flagged: verdict.action !== "allow", ...categoriesOf(verdict.results[HARMS]) };
+      });
+      return { id: `modr-${crypto.randomUUID()}`, model: "sentiglot", results };
     },
   };
 }

@@ -6,6 +6,7 @@ import { checkItems, parseJson } from "../../http/request.ts";
 import type { Dialect } from "../../routes/dialect.ts";
 import type { Route, Services } from "../../routes/route.ts";
 import { ANALYZE_PATH, analyze } from "./analyze.ts";
+import { budgetOf } from "./budget.ts";
 import { findOfferedKey, offeredKey, PERSPECTIVE } from "./messages.ts";
 import { type InnerReply, type InnerRequest, REPLY_TYPE, readPart, splitParts, writeParts } from "./multipart.ts";
 
@@ -45,6 +46,7 @@ export function batchRoute(services: Services): Route {
       checkItems(unread, services.limits);
       const parts = unread.map(readPart);
       const key = keyOfPart(parts[0], outer);
+      const budget = budgetOf(services.limits);
 
       async function answer(part: InnerRequest): Promise<InnerReply> {
         try {
@@ -55,7 +57,7 @@ export function batchRoute(services: Services): Route {
             throw new ApiError("not_found", `a batch may hold only calls of POST ${ANALYZE_PATH}`);
           }
           const body = parseJson(new TextEncoder().encode(part.body));
-          return { id: part.id, status: 200, json: await analyze({ ...call, body }, services) };
+          return { id: part.id, status: 200, json: await analyze({ ...call, body }, services, budget) };
         } catch (error) {
           // The server's own fault fails the whole batch, so that it is logged, and waited for only once.
           if (!(error instanceof ApiError) || PERSPECTIVE.status(error.code) >= 500) throw error;

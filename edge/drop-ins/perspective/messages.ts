@@ -110,7 +110,11 @@ export const PERSPECTIVE: Dialect = {
   ...NATIVE,
   findKey: ({ url, headers }, keys) => findOfferedKey(offeredKey(new URL(url).searchParams, headers), keys),
   security: "queryKey",
-  status: (code) => (ERROR_STATUS[code] === 413 ? 400 : ERROR_STATUS[code]),
+  status(code) {
+    // Google's callers send a part of a batch again after a 429.
+    if (code === "not_reached") return 429;
+    return ERROR_STATUS[code] === 413 ? 400 : ERROR_STATUS[code];
+  },
   error(error) {
     const { code, message } = error;
     const status = PERSPECTIVE.status(code);

@@ -64,6 +64,8 @@ export interface DeepOptions {
 
 /** A second, slower way to answer. */
 export interface DeepNetwork {
+  /** Whether it reads every window, and obeys `maxPieces`. */
+  moderates: boolean;
   /** It is needless where the fast reader has this confidence. Without it, it never is. */
   sure?: number;
   /** How many of the text's pieces it would read. */

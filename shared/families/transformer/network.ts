@@ -99,5 +99,5 @@ function deepNetwork(readers: Readers, { pooling, sure }: DeepSettings, independ
     return { logits: verdict.logits, head: FULL_HEAD, coverage: knownShare(reading.tokens), weights, weighed };
   }
 
-  return { sure, pieces, run };
+  return { sure, moderates: pooling.kind === "worst", pieces, run };
 }
