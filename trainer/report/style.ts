@@ -32,7 +32,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap }
 thead th { color: var(--faint); font-size: .875rem; font-weight: 500 }
 th:first-child { position: sticky; left: 0; padding-left: .3rem; background: var(--paper); text-align: left; white-space: normal }
-th:first-child bdi { display: inline-block; width: max-content; max-width: 30vw; overflow-wrap: anywhere }
+th:first-child bdi { display: inline-block; width: max-content; max-width: 36vw; overflow-wrap: anywhere }
 tr:has(.badge) > * { background: var(--amber) }
 tbody th { font-weight: 600 }
 .confusion td { min-width: 3.5rem; padding: .6rem; background: rgb(var(--red) / calc(.5 * var(--shade))); text-align: center }
@@ -51,7 +51,7 @@ polyline { fill: none; stroke: rgb(var(--blue)); stroke-width: 1.5 }
 circle { fill: rgb(var(--blue) / .8) }
 
 article { padding: .75rem 0; border-top: 1px solid var(--rule) }
-.heat:has(.weight) { display: grid; grid-template-columns: 3.4rem minmax(0, 1fr); align-items: baseline; gap: 2px .6rem }
+.heat:has(.weight) { display: grid; grid-template-columns: 3.4rem minmax(0, max-content); align-items: baseline; gap: 2px .6rem }
 .weight, .heat .note { color: var(--faint); font-size: .8rem }
 .weight { font-variant-numeric: tabular-nums; text-align: end }
 .sentence, .excerpt { overflow-wrap: anywhere; overflow: clip; unicode-bidi: plaintext }
