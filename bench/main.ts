@@ -16,6 +16,7 @@ import { scalingFigures } from "./scaling.ts";
 import { peakFigures, soakFigures } from "./soak.ts";
 import { threadFigures, trainingFigures } from "./training.ts";
 import { transformerFigures } from "./transformer.ts";
+import { wordListFigures } from "./word-lists.ts";
 
 const BENCHMARKS: Record<string, (inputs: Inputs) => Promise<Figure[]>> = {
   layers: ({ models }) => layersFigures(models.attention),
@@ -24,6 +25,7 @@ const BENCHMARKS: Record<string, (inputs: Inputs) => Promise<Figure[]>> = {
   encoder: encoderFigures,
   requests: ({ models, sentences }) => requestFigures(models.sentiment, sentences),
   effort: effortFigures,
+  words: ({ models, sentences }) => wordListFigures(models.toxicity, sentences),
   cold: coldFigures,
   perspective: perspectiveFigures,
   cores: coreFigures,

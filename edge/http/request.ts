@@ -59,14 +59,19 @@ export function checkItems(items: unknown[], { batchItems }: Limits): void {
 }
 
 /** All are read before any is scored, so that a request over the token limit is refused quickly. */
-export function readTexts(classifier: Classifier, inputs: TextInput[], { requestTokens }: Limits): Reading[] {
+export function readTexts(classifier: Classifier, inputs: TextInput[], limits: Limits): Reading[] {
+  return inputs.map(limitedReader(classifier, limits));
+}
+
+/** Reads one request's texts, and throws once they are over the token limit. */
+export function limitedReader(classifier: Classifier, { requestTokens }: Limits): (input: TextInput) => Reading {
   let tokens = 0;
-  return inputs.map((input) => {
+  return (input) => {
     const reading = classifier.read(input);
     tokens += countTokens(reading);
     if (tokens <= requestTokens) return reading;
     throw new ApiError("too_many_tokens", `the request is over the limit of ${requestTokens} tokens`);
-  });
+  };
 }
 
 function countCodePoints(text: string): number {

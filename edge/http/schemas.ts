@@ -99,6 +99,12 @@ export const moderateRequestSchema = moderateItemSchema.extend({ policy, explain
  */
 export type ModerateRequest = z.input<typeof moderateRequestSchema>;
 
+const spans = z.array(z.object({ start: z.int(), end: z.int(), weight: z.number() }));
+const softenedBy = z
+  .object({ model: z.string(), label: z.string() })
+  .optional()
+  .describe("The rule that made a review of this block.");
+
 const reasonSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("score"),
@@ -107,13 +113,15 @@ const reasonSchema = z.discriminatedUnion("kind", [
     label: z.string(),
     score: z.number(),
     threshold: z.number(),
-    spans: z
-      .array(z.object({ start: z.int(), end: z.int(), weight: z.number() }))
-      .describe("The words that counted most, in UTF-16 offsets and in the order of the text."),
-    softenedBy: z
-      .object({ model: z.string(), label: z.string() })
-      .optional()
-      .describe("The rule that made a review of this block."),
+    spans: spans.describe("The words that counted most, in UTF-16 offsets and in the order of the text."),
+    softenedBy,
+  }),
+  z.object({
+    kind: z.literal("word"),
+    action: actionSchema,
+    entry: z.string().describe("As it stands in the policy's list."),
+    spans: spans.describe("Each place where it matched, in UTF-16 offsets. Every weight is 1."),
+    softenedBy,
   }),
   z.object({
     kind: z.literal("uncertain"),

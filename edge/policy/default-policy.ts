@@ -17,7 +17,7 @@ export const DEFAULT_POLICY: Policy = {
       label: "self_harm",
       review: 0.5,
       uncertain: "allow",
-      softens: [{ model: "toxicity", label: "toxic" }],
+      softens: [{ model: "toxicity", label: "toxic" }, "words"],
     },
   ],
   uncertain: "review",

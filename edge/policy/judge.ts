@@ -1,17 +1,19 @@
 // A policy's verdicts on texts, from models that are loaded.
 import type { ClassifyOptions, ScoreOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { DeepNeed } from "@sentiglot/shared/classifier/effort";
 import { modelInfo, type NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { Encodings } from "@sentiglot/shared/families/network/encodings";
 import type { Reading } from "@sentiglot/shared/families/network/network";
 import { ApiError } from "../http/api-error.ts";
 import { shareBudget } from "../http/budget.ts";
 import type { Limits } from "../http/limits.ts";
-import { readTexts } from "../http/request.ts";
-import type { ModerateReply } from "../http/schemas.ts";
+import { limitedReader } from "../http/request.ts";
+import type { ModerateReply, Reason } from "../http/schemas.ts";
 import { byModel } from "./needs.ts";
 import type { Policy } from "./policy-file.ts";
 import { reasonsFor, verdictFrom } from "./reasons.ts";
 import { spanFinder } from "./spans.ts";
+import { matchLists } from "./words/matcher.ts";
 
 export interface ModerateOptions extends ClassifyOptions {
   /**
@@ -36,56 +38,77 @@ export type Judge = (
   options: ModerateOptions,
 ) => (ModerateReply | ApiError)[];
 
+/** A text that has been read, and not yet scored. */
+interface Text {
+  /** With its allowed phrases left out, if it is `excused`. */
+  input: TextInput;
+  excused: boolean;
+  /** What the word lists found. */
+  listed: Reason[];
+  /** One for each model. */
+  readings: Reading[];
+}
+
+interface Demand extends DeepNeed {
+  /** For each model. Sending such a text again would not help, so the fast reader answers. */
+  tooLong: boolean[];
+}
+
 export function createJudge(policy: Policy, { limits, region }: JudgeSettings): Judge {
   const rules = byModel(policy.rules);
   const budget = limits.deepPieces;
 
-  /** Those of the `readings` that are `tooLong` are left to the fast reader. */
-  function verdictOn(
-    input: TextInput,
-    models: NamedModel[],
-    readings: Reading[],
-    tooLong: boolean[],
-    asked: ScoreOptions,
-  ): ModerateReply {
+  function readAll(models: NamedModel[], inputs: TextInput[]): Text[] {
+    const readers = models.map(({ classifier }) => limitedReader(classifier, limits));
+    return inputs.map((sent) => {
+      const { text, reasons } = policy.words
+        ? matchLists(policy.words, sent, models[0].classifier)
+        : { text: sent.text, reasons: [] };
+      const input = { ...sent, text };
+      return { input, excused: text !== sent.text, listed: reasons, readings: readers.map((read) => read(input)) };
+    });
+  }
+
+  function demandOf({ readings }: Text, models: NamedModel[], options: ScoreOptions): Demand {
+    const needs = models.map(({ classifier }, index) =>
+      options.maxPieces === undefined ? classifier.deepNeed(readings[index], options.effort).pieces : 0,
+    );
+    const tooLong = needs.map((pieces) => options.effort === "auto" && pieces > budget);
+    const pieces = Math.max(0, ...needs.filter((_, index) => !tooLong[index]));
+    // The fast reader's word that a text is harmless is worth little, so all texts are in equal doubt.
+    return { tooLong, pieces, doubt: 1 };
+  }
+
+  function verdictOn(text: Text, demand: Demand, models: NamedModel[], asked: ScoreOptions): ModerateReply {
+    const { input, excused, listed, readings } = text;
     const opinions = models.map((model, index) => {
-      const options: ScoreOptions = tooLong[index] ? { ...asked, effort: "fast" } : asked;
+      const tooLong = demand.tooLong[index];
+      const options: ScoreOptions = tooLong ? { ...asked, effort: "fast" } : asked;
       const answer = model.classifier.score(readings[index], options);
-      answer.uncertain ||= tooLong[index];
+      answer.uncertain ||= tooLong;
       const spans = spanFinder(model.classifier, readings[index], input.text, answer, options);
-      const reasons = reasonsFor(policy, rules[index], { input, answer, region, spans, tooLong: tooLong[index] });
+      const reasons = reasonsFor(policy, rules[index], { input, answer, region, spans, tooLong, excused });
       return { result: { ...answer, model: modelInfo(model) }, reasons };
     });
-    const reasons = opinions.flatMap((opinion) => opinion.reasons);
     return {
-      ...verdictFrom(policy, reasons),
+      ...verdictFrom(policy, [...listed, ...opinions.flatMap(({ reasons }) => reasons)]),
       results: Object.fromEntries(opinions.map(({ result }) => [result.model.name, result])),
     };
   }
 
   return (models, inputs, { explain, effort = policy.effort ?? "auto", maxPieces }) => {
-    const byModels = models.map(({ classifier }) => readTexts(classifier, inputs, limits));
-    const texts = inputs.map((input, at) => {
-      const readings = byModels.map((all) => all[at]);
-      const needs = models.map(({ classifier }, index) =>
-        maxPieces === undefined ? classifier.deepNeed(readings[index], effort).pieces : 0,
-      );
-      // Sending it again would not help, so it gets a verdict.
-      const tooLong = needs.map((pieces) => effort === "auto" && pieces > budget);
-      const pieces = Math.max(0, ...needs.filter((_, index) => !tooLong[index]));
-      // The fast reader's word that a text is harmless is worth little, so its doubt gives no text a turn.
-      return { input, readings, tooLong, pieces, doubt: 1 };
-    });
-    const granted = shareBudget(texts, effort, budget);
     const options = {
       explain,
       effort,
       encodings: new Encodings(),
       maxPieces: maxPieces && Math.min(maxPieces, budget),
     };
-    return texts.map(({ input, readings, tooLong }, at) =>
+    const texts = readAll(models, inputs);
+    const demands = texts.map((text) => demandOf(text, models, options));
+    const granted = shareBudget(demands, effort, budget);
+    return texts.map((text, at) =>
       granted[at]
-        ? verdictOn(input, models, readings, tooLong, options)
+        ? verdictOn(text, demands[at], models, options)
         : new ApiError("not_reached", `the request's ${budget} deep pieces were spent; send this text again`),
     );
   };

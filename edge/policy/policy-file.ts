@@ -4,7 +4,9 @@ import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { isModelName } from "@sentiglot/shared/store/keys";
 import * as z from "zod";
 import { actionSchema } from "../http/actions.ts";
+import { languageTag } from "../http/language-tag.ts";
 import { thresholdsFor } from "./thresholds.ts";
+import { wordListsSchema } from "./words/entries.ts";
 
 const model = z.string().refine(isModelName, "expected a model's name");
 const label = z.string().min(1);
@@ -15,7 +17,6 @@ export type Score = z.infer<typeof scoreSchema>;
 const threshold = z.number().min(0).max(1).nullish();
 const thresholdsSchema = z.strictObject({ review: threshold, block: threshold });
 
-const languageTag = z.string().regex(/^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i);
 const languages = z
   .record(languageTag, thresholdsSchema, {
     error: ({ code }) => (code === "invalid_key" ? "expected a language tag such as de or pt-BR" : undefined),
@@ -28,8 +29,10 @@ const ruleSchema = thresholdsSchema.extend({
   languages,
   regions: z.record(z.string(), thresholdsSchema.extend({ languages })).optional(),
   uncertain: actionSchema.optional(),
-  /** Once this rule acts, the blocks of the rules on these scores become reviews. */
-  softens: z.array(scoreSchema).optional(),
+  /** Once this rule acts, the blocks of the rules on these scores, or of the word list, become reviews. */
+  softens: z
+    .array(z.union([scoreSchema, z.literal("words")], { error: 'expected {model, label} or "words"' }))
+    .optional(),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
@@ -57,7 +60,7 @@ function checkSoftening(rules: Rule[], context: z.RefinementCtx): void {
       // A reason names a score and not a rule, so it could not be told which of two rules had acted.
       if (rules.some((other) => other !== rule && isOn(other, rule))) {
         context.addIssue({ code: "custom", path, message: "a rule that softens must be the only one on its score" });
-      } else if (isOn(rule, score) || !rules.some((other) => isOn(other, score))) {
+      } else if (score !== "words" && (isOn(rule, score) || !rules.some((other) => isOn(other, score)))) {
         context.addIssue({ code: "custom", path, message: `no other rule is on ${score.model}'s ${score.label}` });
       }
     }
@@ -66,6 +69,7 @@ function checkSoftening(rules: Rule[], context: z.RefinementCtx): void {
 
 const policySchema = z.strictObject({
   rules: z.array(ruleSchema.superRefine(checkThresholds)).min(1).superRefine(checkSoftening),
+  words: wordListsSchema.optional(),
   /** For a request that names none. The default is `auto`. */
   effort: z.enum(EFFORTS).optional(),
   /** The mildest action for a text that a rule's model is uncertain of. */

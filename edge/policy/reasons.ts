@@ -13,12 +13,19 @@ export interface Case {
   region?: string;
   /** The deep reader should have read the text, and the budget has too few pieces for it. */
   tooLong?: boolean;
+  /** Allowed phrases were taken out of the text. What is left is not held against it for having no words. */
+  excused?: boolean;
   /** Called only once a threshold is reached, since it runs the model again. */
   spans(label: string): Span[];
 }
 
 /** `rules` are those of the policy's that name the model which gave the answer. */
-export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, region, tooLong, spans }: Case): Reason[] {
+export function reasonsFor(
+  policy: Policy,
+  rules: Rule[],
+  { input, answer, region, tooLong, excused, spans }: Case,
+): Reason[] {
+  if (excused && !/[^\s\p{P}]/u.test(input.text)) return [];
   const reasons: Reason[] = [];
   for (const rule of rules) {
     const { model, label } = rule;
@@ -37,13 +44,14 @@ export function reasonsFor(policy: Policy, rules: Rule[], { input, answer, regio
   // Padding must not be a way past the deep reader, whatever a policy says of languages that it cannot read.
   if (tooLong) reasons.push({ kind: "uncertain", action: strictest(["review", ...ifUncertain]), model, tooLong });
   else {
-    const action = (hasWords(input.text) ? undefined : policy.wordless) ?? strictest(ifUncertain);
+    const wordless = excused ? "allow" : policy.wordless;
+    const action = (hasWords(input.text) ? undefined : wordless) ?? strictest(ifUncertain);
     if (action !== "allow") reasons.push({ kind: "uncertain", action, model });
   }
   return reasons;
 }
 
-/** `reasons` are those of all the policy's models. */
+/** `reasons` are those of all the policy's models and word lists. */
 export function verdictFrom(policy: Policy, reasons: Reason[]): { action: Action; reasons: Reason[] } {
   const softening = policy.rules.filter((rule) => rule.softens && reasons.some((reason) => isOf(reason, rule)));
   const sorted = reasons
@@ -52,8 +60,9 @@ export function verdictFrom(policy: Policy, reasons: Reason[]): { action: Action
   return { action: sorted[0]?.action ?? "allow", reasons: sorted };
 }
 
-function isOf(reason: Reason, { model, label }: Score): boolean {
-  return reason.kind === "score" && reason.model === model && reason.label === label;
+function isOf(reason: Reason, source: Score | "words"): boolean {
+  if (source === "words") return reason.kind === "word";
+  return reason.kind === "score" && reason.model === source.model && reason.label === source.label;
 }
 
 function softened(reason: Reason, softening: Rule[]): Reason {

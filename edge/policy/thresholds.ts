@@ -1,3 +1,5 @@
+import { coversLanguage } from "../http/language-tag.ts";
+
 /** A score at or above one leads to its action. `null` switches off one that would be inherited. */
 export interface Thresholds {
   review?: number | null;
@@ -21,12 +23,11 @@ export function thresholdsFor(
   return found;
 }
 
-/** RFC 4647's basic filtering, widest first: `pt_BR` matches `pt` and then `pt-BR`. */
+/** Widest first: `pt_BR` matches `pt` and then `pt-BR`. */
 function matching(languages: Record<string, Thresholds> | undefined, lang: string | undefined): Thresholds[] {
-  if (!languages || !lang) return [];
-  const tag = `${lang.trim().toLowerCase().replaceAll("_", "-")}-`;
+  if (!languages) return [];
   return Object.keys(languages)
-    .filter((range) => tag.startsWith(`${range.toLowerCase()}-`))
+    .filter((range) => coversLanguage(range, lang))
     .sort((a, b) => a.length - b.length)
     .map((range) => languages[range]);
 }

@@ -111,6 +111,8 @@ export interface Classifier {
   deepNeed(reading: Reading, effort?: Effort): DeepNeed;
   /** The second half of `classify`. */
   score(reading: Reading, options?: ScoreOptions): Classification;
+  /** Whether the vocabulary holds a normalised word whole. Absent if the model has no vocabulary. */
+  holds?(word: string): boolean;
   /** Frees the weights. The classifier cannot be used afterwards. */
   dispose(): void;
 }
@@ -249,5 +251,6 @@ function classifierFrom(version: string, manifest: Manifest, tokenise: Tokenizer
     return score(read(request), { explain, effort });
   }
 
-  return { version, manifest, moderates: network.deep?.moderates ?? false, read, deepNeed, score, classify, dispose };
+  const moderates = network.deep?.moderates ?? false;
+  return { version, manifest, moderates, holds: tokenise.holds, read, deepNeed, score, classify, dispose };
 }

@@ -38,7 +38,7 @@ type Found = (end: number, word: string, cost: number) => void;
 const choices = new Map<number, number[]>();
 
 /** A sign as written, then what it may stand for, then without its accents. */
-function choicesFor(unit: number): number[] {
+export function choicesFor(unit: number): number[] {
   let letters = choices.get(unit);
   if (!letters) {
     const sign = String.fromCharCode(unit);
@@ -73,7 +73,7 @@ function spellWords(trie: PieceTrie, signs: string, start: number, found: Found)
   if (wordStart !== 0) spell(trie, signs, start, wordStart, "", found);
 }
 
-function isWord(trie: PieceTrie, word: string): boolean {
+export function isWord(trie: PieceTrie, word: string): boolean {
   let node = childOf(trie, 0, 0x20);
   for (let i = 0; i < word.length && node !== 0; i++) node = childOf(trie, node, word.charCodeAt(i));
   return node !== 0 && trie.costs[node] > 0;
@@ -105,6 +105,11 @@ function closeUp(trie: PieceTrie, spaced: string): string {
     });
   }
   return best[signs.length]?.text.slice(1) ?? signs;
+}
+
+/** Puts `mark` in each gap between letters that are spaced out, for a caller that closes them up in its own way. */
+export function markGaps(text: string, mark: string): string {
+  return text.replace(SPACED_OUT(), (spaced) => spaced.replace(/[ .*_-]/g, mark)).replace(GAP_IN_UNSPACED(), mark);
 }
 
 /** Splits the plain spelling of a normalised text. A respelt word's pieces each span all of it. */

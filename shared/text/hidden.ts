@@ -9,7 +9,7 @@ import type { Tokens } from "./tokens.ts";
 const MAY_HIDE = /<[a-zA-Z!/]|&#|[^\s_][@_][^\s_]|[@#]\w{0,40}[a-z][A-Z]/;
 
 /** Whether the text as it was typed may have words that `shown`, its ordinary tokens, lack. */
-export function hidesWords(text: string, shown: Tokens): boolean {
+export function hidesWords(text: string, shown: Pick<Tokens, "source">): boolean {
   return MAY_HIDE.test(text) || shown.source.text.includes(LINK);
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { freeBuffer } from "../core/free-buffer.ts";
 import type { StoredTensors } from "../tensors/tensors.ts";
-import { splitUndisguised } from "./disguises.ts";
+import { isWord, splitUndisguised } from "./disguises.ts";
 import { type PieceTrie, takeTrie } from "./piece-trie.ts";
 import { splitSubwords } from "./subwords.ts";
 import { type Pieces, type Tokenizer, tokenizerFrom } from "./tokens.ts";
@@ -19,7 +19,8 @@ export const SUBWORDS: TokenizerSettings = { kind: "subwords", version: 1 };
 
 export function subwordTokenizer({ undisguise }: { undisguise?: true }, trie: PieceTrie): Tokenizer {
   const split = (text: string): Pieces => splitSubwords(trie, text);
-  return tokenizerFrom(undisguise ? (text) => splitUndisguised(trie, text, split) : split);
+  const tokenise = tokenizerFrom(undisguise ? (text) => splitUndisguised(trie, text, split) : split);
+  return Object.assign(tokenise, { holds: (word: string) => isWord(trie, word) });
 }
 
 /** Builds the tokenizer that a model file names. A kind that has tensors keeps them under `tokenizer.`. */

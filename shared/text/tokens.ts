@@ -28,6 +28,8 @@ export interface Tokenizer {
   asTyped(text: string): Tokens;
   /** The tokens of a text that another tokenizer has normalised. */
   split(source: Rewritten): Tokens;
+  /** Whether its vocabulary, if it has one, holds a normalised word whole. */
+  holds?(word: string): boolean;
   /** Frees its vocabulary at once, if it has one. */
   dispose?(): void;
 }

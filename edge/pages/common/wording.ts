@@ -66,7 +66,7 @@ export function describeReason(reason: Reason): { finding: string; detail: strin
         finding: "The model could not read this well enough to judge it.",
         detail: `It may be in an unknown language, or disguised. The policy ${does} in that case.`,
       };
-    default:
+    case "word":
       return {
         finding: "This has words that the policy lists.",
         detail: `With any of them, the policy ${does}.${instead}`,

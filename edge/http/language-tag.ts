@@ -1,0 +1,12 @@
+import * as z from "zod";
+
+export const languageTag = z
+  .string()
+  .regex(/^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i, "expected a language tag such as de or pt-BR");
+
+/** RFC 4647's basic filtering: `pt` and `pt-BR` both cover a request's `pt_BR`. */
+export function coversLanguage(range: string, lang: string | undefined): boolean {
+  return (
+    lang !== undefined && `${lang.trim().toLowerCase().replaceAll("_", "-")}-`.startsWith(`${range.toLowerCase()}-`)
+  );
+}
