@@ -62,7 +62,7 @@ test("with nothing set, only the routes that read no text are open, and the refu
   ]);
   const { body, headers } = await post("/v1/classify", BODY);
   expect(body.error.message).toMatch(/SENTIGLOT_KEYS.*SENTIGLOT_PUBLIC/);
-  expect(headers.get("WWW-Authenticate")).toBe("Bearer");
+  expect(headers.get("WWW-Authenticate")).toBe('Bearer realm="sentiglot"');
 });
 
 test("a secret that is sent with its id is refused, with the remedy", async () => {

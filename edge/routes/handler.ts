@@ -27,6 +27,9 @@ export interface Handlers {
 /** A caller's own id is kept if it is fit to stand in a header and a log. */
 const REQUEST_ID = /^[\w.:=-]{1,128}$/;
 
+/** Google's Python client fails on a scheme that has no parameter. */
+const CHALLENGE = { "WWW-Authenticate": 'Bearer realm="sentiglot"' };
+
 const NO_BYTES = new Uint8Array();
 
 export function createHandlers(services: Services): Handlers {
@@ -65,7 +68,7 @@ export function createHandlers(services: Services): Handlers {
       status = dialect.status(failure.code);
       text = JSON.stringify(dialect.error(failure));
       answers = [];
-      Object.assign(headers, failure.headers, status === 401 && { "WWW-Authenticate": "Bearer" });
+      Object.assign(headers, failure.headers, status === 401 && CHALLENGE);
     }
 
     if (scope) {

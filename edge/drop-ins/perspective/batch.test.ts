@@ -69,8 +69,8 @@ test("a part reaches no other route", async () => {
 
 test("the first part's key lets a batch in, and a part with another fails alone", async () => {
   const { batch, statuses, log } = setUp({ keys: KEYS, public: false });
-  expect(await statuses([withKey(SECRET), withKey("wrong"), GOOD, withKey(SECRET)])).toEqual([200, 401, 401, 200]);
-  expect(await statuses([GOOD, withKey("wrong")], {}, `/batch?key=${SECRET}`)).toEqual([200, 401]);
+  expect(await statuses([withKey(SECRET), withKey("wrong"), GOOD, withKey(SECRET)])).toEqual([200, 400, 400, 200]);
+  expect(await statuses([GOOD, withKey("wrong")], {}, `/batch?key=${SECRET}`)).toEqual([200, 400]);
   expect(await statuses([GOOD], { Authorization: `Bearer ${SECRET}` })).toEqual([200]);
   for (const first of [GOOD, withKey("wrong")]) {
     expect((await batch(batchBody([first, withKey(SECRET)]))).body.error.status).toBe("UNAUTHENTICATED");

@@ -51,7 +51,8 @@ export function batchRoute(services: Services): Route {
       async function answer(part: InnerRequest): Promise<InnerReply> {
         try {
           if (keyOfPart(part, outer) !== key) {
-            throw new ApiError("invalid_key", "each part of a batch must have the key of the first");
+            // After a 401, Google's Python client sends the part again, and loses the others' results if that fails.
+            throw new ApiError("invalid_request", "each part of a batch must have the key of the first");
           }
           if (!ANALYZE_LINE.test(part.line)) {
             throw new ApiError("not_found", `a batch may hold only calls of POST ${ANALYZE_PATH}`);

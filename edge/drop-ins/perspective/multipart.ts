@@ -25,10 +25,8 @@ export const REPLY_TYPE = `multipart/mixed; boundary=${BOUNDARY}`;
 const REASONS: Record<number, string> = {
   200: "OK",
   400: "Bad Request",
-  401: "Unauthorized",
   404: "Not Found",
   429: "Too Many Requests",
-  503: "Service Unavailable",
 };
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
