@@ -79,7 +79,10 @@ def main() -> None:
 
     sources = [source for source in MIX if not arguments.only or source.name in arguments.only]
     groups = [read_source(arguments.data, source) for source in sources]
-    groups = [random.Random(0).sample(rows, min(len(rows), MOST_ROWS)) for rows in groups]
+    groups = [
+        rows if source.kind == "contrast" else random.Random(0).sample(rows, min(len(rows), MOST_ROWS))
+        for source, rows in zip(sources, groups, strict=True)
+    ]
     ids = tokenise(work, [[row["text"] for row in rows] for rows in groups])
     rude = rude_words(arguments.data)
     for source, rows, pieces in zip(sources, groups, ids, strict=True):
