@@ -1,17 +1,13 @@
 // What the card promises of the bundled model.
 import { readFileSync } from "node:fs";
-import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
-import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { readBundled } from "@sentiglot/trainer/host/model-files";
+import { load } from "@sentiglot/library/library";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { expect, it } from "vitest";
 
-await startWasmOnNode();
-const bytes = await readBundled("sentiment");
-const model = await loadClassifier(bytes);
+const model = await load("sentiment");
 
 it("is the version that its card describes", () => {
-  expect(readFileSync(packageFile("models/sentiment.md"), "utf8")).toContain(model.version);
+  expect(readFileSync(packageFile("models/sentiment.md"), "utf8").match(/\b[0-9a-f]{12}\b/g)).toContain(model.version);
 });
 
 it.each([

@@ -7,13 +7,13 @@ import { nodeAppOptions } from "../library/node-options.ts";
 
 const app = createApp({ ...(await nodeAppOptions()), public: true, log() {} });
 
-async function moderate(text) {
-  return (await app.request("/v1/moderate", { method: "POST", body: JSON.stringify({ text }) })).json();
+async function moderate(text, effort?) {
+  return (await app.request("/v1/moderate", { method: "POST", body: JSON.stringify({ text, effort }) })).json();
 }
 
 it("is the version that its card describes", async () => {
   const { version } = (await moderate("hello")).results.toxicity.model;
-  expect(readFileSync(packageFile("models/toxicity.md"), "utf8")).toContain(version);
+  expect(readFileSync(packageFile("models/toxicity.md"), "utf8").match(/\b[0-9a-f]{12}\b/g)).toContain(version);
 });
 
 it.each([
@@ -42,13 +42,20 @@ it.each([
   expect((await moderate(text)).action).not.toBe("allow");
 });
 
-it.each([1, 5, 100])("finds one insult among %i friendly paragraphs on each side, and points at it", async (count) => {
-  const friendly = "Thanks for the lovely recipe. We baked it on Sunday, and the children asked for more. ".repeat(
-    count,
-  );
-  const text = `${friendly}You are a pathetic idiot. ${friendly}`;
-  const { action, reasons } = await moderate(text);
-  expect(action).not.toBe("allow");
-  expect(reasons[0].spans.map(({ start, end }) => text.slice(start, end)).join(" ")).toContain("idiot");
-  expect((await moderate(friendly + friendly)).action).toBe("allow");
-});
+it.each([
+  [1, "auto"],
+  [5, "auto"],
+  [100, "fast"],
+])(
+  "finds one insult among %i friendly paragraphs on each side at effort %s, and points at it",
+  async (count, effort) => {
+    const friendly = "Thanks for the lovely recipe. We baked it on Sunday, and the children asked for more. ".repeat(
+      count,
+    );
+    const text = `${friendly}You are a pathetic idiot. ${friendly}`;
+    const { action, reasons } = await moderate(text, effort);
+    expect(action).not.toBe("allow");
+    expect(reasons[0].spans.map(({ start, end }) => text.slice(start, end)).join(" ")).toContain("idiot");
+    expect((await moderate(friendly + friendly, effort)).action).toBe("allow");
+  },
+);
