@@ -40,7 +40,7 @@ export type Judge = (
 
 /** A text that has been read, and not yet scored. */
 interface Text {
-  /** With its allowed phrases left out, if it is `excused`. */
+  /** With spaces for its allowed phrases, if it is `excused` by any. */
   input: TextInput;
   excused: boolean;
   /** What the word lists found. */
@@ -61,11 +61,13 @@ export function createJudge(policy: Policy, { limits, region }: JudgeSettings): 
   function readAll(models: NamedModel[], inputs: TextInput[]): Text[] {
     const readers = models.map(({ classifier }) => limitedReader(classifier, limits));
     return inputs.map((sent) => {
-      const { text, reasons } = policy.words
-        ? matchLists(policy.words, sent, models[0].classifier)
-        : { text: sent.text, reasons: [] };
-      const input = { ...sent, text };
-      return { input, excused: text !== sent.text, listed: reasons, readings: readers.map((read) => read(input)) };
+      const found = policy.words && matchLists(policy.words, sent, models[0].classifier);
+      return {
+        input: { ...sent, text: found?.rest ?? sent.text },
+        excused: found?.rest !== undefined,
+        listed: found?.reasons ?? [],
+        readings: readers.map((read) => read({ ...sent, text: found?.text ?? sent.text })),
+      };
     });
   }
 

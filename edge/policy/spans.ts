@@ -37,9 +37,10 @@ export function spanFinder(
 
 /** The few tokens that weighed most in the whole text, in its order. Neighbours join into a phrase. */
 export function heaviestSpans(text: string, { sentences }: Explanation): Span[] {
-  const tokens = sentences.flatMap((sentence) =>
-    sentence.tokens.map((token) => ({ ...token, weight: sentence.weight * token.weight })),
-  );
+  const tokens = sentences
+    .flatMap((sentence) => sentence.tokens.map((token) => ({ ...token, weight: sentence.weight * token.weight })))
+    // The stand-in for an allowed phrase lies on spaces, and is never quoted.
+    .filter(({ start, end }) => text.slice(start, end).trim());
   const least = LEAST_SHARE * tokens.reduce((most, { weight }) => Math.max(most, weight), 0);
   const chosen = tokens
     .filter(({ weight }) => weight >= least)

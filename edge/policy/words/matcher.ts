@@ -14,9 +14,14 @@ import { findSpellings } from "./spellings.ts";
 
 export interface Listed {
   reasons: Reason[];
-  /** For the models: the text with spaces in place of its allowed phrases, so that offsets stay as they were. */
+  /** Only if it has allowed phrases: the text with spaces in their place, so that offsets stay as they were. */
+  rest?: string;
+  /** For the models: the same, with a stand-in for each phrase. */
   text: string;
 }
+
+/** A name in any language. With nothing in a phrase's place, "I will kill" would read as talk of self-harm. */
+const STAND_IN = "X";
 
 interface Hit extends Span {
   entry: Entry;
@@ -88,16 +93,20 @@ export function matchLists(lists: WordLists, input: TextInput, classifier: Class
   hits.sort((a, b) => a.start - b.start || b.end - a.end || rank(a) - rank(b));
 
   const reasons = new Map<Entry, Reason & { kind: "word" }>();
-  let text = "";
+  let [rest, text] = ["", ""];
   for (const { entry, start, end } of hits) {
     if (end <= text.length) continue;
     if (entry.list === "allow") {
-      text = (text + input.text.slice(text.length, start)).padEnd(end);
+      const between = input.text.slice(text.length, start);
+      // Stand-ins in a row would be read as a word that is spaced out.
+      const standIn = text === "" || between.trim() ? STAND_IN : "";
+      [rest, text] = [(rest + between).padEnd(end), (text + between + standIn).padEnd(end)];
       continue;
     }
     const reason = reasons.get(entry) ?? { kind: "word", action: entry.list, entry: entry.text, spans: [] };
     reasons.set(entry, reason);
     if (start >= (reason.spans.at(-1)?.end ?? 0)) reason.spans.push({ start, end, weight: 1 });
   }
-  return { reasons: [...reasons.values()], text: text + input.text.slice(text.length) };
+  const tail = input.text.slice(text.length);
+  return { reasons: [...reasons.values()], rest: rest ? rest + tail : undefined, text: text + tail };
 }

@@ -97,12 +97,13 @@ describe("an allowed phrase", () => {
   const lists = { block: ["dick", "zorblax", "smith is"], allow: ["Dick Smith", "zorblax pro", "bass", "loser"] };
 
   test.each([
-    ["Dick Smith, you dick", "          , you dick", ["dick"]],
-    ["D1ck Smith", "          ", []],
-    ["Dick Smith is a zorblax", "           is a zorblax", ["Smith is", "zorblax"]],
+    ["Dick Smith, you dick", "X         , you dick", ["dick"]],
+    ["D1ck Smith", "X         ", []],
+    ["bass bass bass, bass", "X             , X   ", []],
+    ["Dick Smith is a zorblax", "X          is a zorblax", ["Smith is", "zorblax"]],
     ["Dick <!-- zorblax --> Smith", "Dick <!-- zorblax --> Smith", ["Dick", "zorblax"]],
     ["d u m b a s s", "d u m b a s s", []],
-    ["l000ser l00ser", "        l00ser", []],
+    ["l000ser l00ser", "X       l00ser", []],
   ])("leaves of %j only %j", (text, left, found) => {
     expect([match(lists, text).text, quoted(lists, text)]).toEqual([left, found]);
   });
@@ -176,6 +177,11 @@ describe("in a policy", () => {
     ["zorblax self_harm1", "review"],
   ])("%j gets %s", async (text, action) => {
     expect((await verdictOn(text, { wordless: undefined })).action).toBe(action);
+  });
+
+  test("no span lies on an allowed phrase", async () => {
+    const { reasons } = await verdictOn("t1 tank t0.6");
+    expect(reasons[0].spans.map(({ start }) => start >= "t1 tank".length)).toEqual([true]);
   });
 
   test("a text that is all allowed is not judged by what a model makes of nothing", async () => {
