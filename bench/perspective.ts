@@ -1,11 +1,11 @@
-// The longest that Perspective's route takes over a comment of Coral's greatest length, against a short one.
+// The longest that Perspective's route takes over a comment of Coral's greatest length, against a short one,
+// by the CPU time of workerd.
 import { ANALYZE_PATH } from "@sentiglot/edge/drop-ins/perspective/analyze";
-import { maxBy } from "es-toolkit";
-import { fromOutside, type Timer, takeTurns } from "../harness/host/rounds.ts";
+import { byCpuTimeOf, type Timer, takeTurns } from "../harness/host/rounds.ts";
 import { LONGEST } from "../harness/rows/texts.ts";
 import { bundleWorker } from "../harness/servers/bundle-worker.ts";
 import { encodePost, openConnection } from "./connection.ts";
-import { costFigure, type Figure, median } from "./figure.ts";
+import { costFigure, type Figure } from "./figure.ts";
 import { bundledOf, type Inputs, textOfPieces } from "./inputs.ts";
 import { withWorkerd } from "./raw-workerd.ts";
 
@@ -13,8 +13,8 @@ const CHARACTERS = 3000;
 
 function longComments(sentences: string[]): [kind: string, text: string][] {
   const kinds = {
-    ...LONGEST,
     "sentences in many languages": sentences.join(" "),
+    ...LONGEST,
     "a different insult in each sentence": sentences.map((text) => `You idiot, ${text.slice(0, 20)}!`).join(" "),
   };
   return Object.entries(kinds).map(([kind, text]) => [kind, [...text].slice(0, CHARACTERS).join("")]);
@@ -31,9 +31,9 @@ export async function perspectiveFigures(inputs: Inputs): Promise<Figure[]> {
     },
   };
   const short = textOfPieces(models.toxicity, 24);
-  return withWorkerd({ modules: await bundleWorker(), models }, async ({ url }) => {
+  return withWorkerd({ modules: await bundleWorker(), models }, async ({ pid, url }) => {
     const timer = (text: string, more: object): Timer =>
-      fromOutside(async (repeats) => {
+      byCpuTimeOf(pid, async (repeats) => {
         const connection = await openConnection(url);
         for (let i = 0; i < repeats; i++) {
           const { status, body } = await connection.send(encodePost(ANALYZE_PATH, { comment: { text }, ...more }));
@@ -49,13 +49,16 @@ export async function perspectiveFigures(inputs: Inputs): Promise<Figure[]> {
       const kinds: { kind: string; time: Timer; seconds: number }[] = [];
       for (const [kind, text] of longComments(inputs.sentences)) {
         const time = timer(text, more);
-        kinds.push({ kind, time, seconds: median([await time(1), await time(1), await time(1)]) });
+        kinds.push({ kind, time, seconds: Math.min(await time(1), await time(1)) });
       }
-      const { kind, time } = maxBy(kinds, ({ seconds }) => seconds) as (typeof kinds)[number];
-      const rounds = await takeTurns([time, baseline], { rounds: 5 });
-      const [ours, theirs] = rounds.map((side) => side.map((seconds) => 1000 * seconds));
-      const measure = `Perspective's route, 3,000 characters, ${name}, at worst (${kind})`;
-      figures.push(costFigure({ measure, against: "24 pieces, `TOXICITY`", unit: "ms", ours, theirs }));
+      const worst = kinds.reduce((slowest, other) => (other.seconds > slowest.seconds ? other : slowest));
+      const rounds = await takeTurns([worst.time, kinds[0].time, baseline], { rounds: 3 });
+      const [slowest, ordinary, theirs] = rounds.map((side) => side.map((seconds) => 1000 * seconds));
+      const figure = (kind: string, ours: number[]): Figure => {
+        const measure = `Perspective's route, 3,000 characters, ${name}: ${kind}`;
+        return costFigure({ measure, against: "24 pieces, `TOXICITY`", unit: "ms", ours, theirs });
+      };
+      figures.push(figure(`at worst (${worst.kind})`, slowest), figure(kinds[0].kind, ordinary));
     }
     return figures;
   });
