@@ -38,7 +38,7 @@ async function site() {
     await independent("none", [..."abcdefghi"], Array(9).fill(1)),
   ];
   const policies = {
-    default: { rules: [{ model: "toxicity", label: "toxic", block: 0.9 }] },
+    default: { rules: [{ model: "toxicity", label: "toxic", block: 0.9 }], words: { review: ["buy followers"] } },
     hostile: { rules: [{ model: "hostile", label: MARKUP, block: 0 }] },
   };
   const harms = await independent("harms", HARMS, [1, 0, 1, 1, 1, 1, 0]);
@@ -132,6 +132,18 @@ describe.skipIf(missing("chromium"))("the playground", () => {
     expect((await page.locator(".why .marked").innerText()).length).toBeLessThan(150);
     await page.locator(".why").getByRole("button", { name: "Show the whole text" }).press("Enter");
     expect(await page.locator(".why .marked").innerText()).toBe(text);
+  });
+
+  test("it quotes a listed phrase as it was typed, and keeps trials out of a review queue", async () => {
+    const { page, type, texts } = await open();
+    const request = page.waitForRequest("**/v1/moderate");
+    await type("good film, Buy f0llowers!");
+    expect(await texts(".verdict .answer, .reasons strong, .quote")).toEqual([
+      "Review",
+      "This has words that the policy lists.",
+      "Buy f0llowers",
+    ]);
+    expect((await request).postDataJSON().queue).toBe(false);
   });
 
   test("it shows the harms and each answer's effort, and sends the effort that is chosen", async () => {
