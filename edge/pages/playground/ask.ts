@@ -30,7 +30,9 @@ export async function ask(server: ClientOptions, requests: Requests, signal: Abo
     client.then((api) => api.classify({ ...requests.classify, ...more }, { signal })).catch((error: Error) => error);
   const [scores, verdict] = await Promise.all([
     classify({ explain: true }),
-    client.then((api) => api.moderate(requests.moderate, { signal })).catch((error: Error) => error),
+    client
+      .then((api) => api.moderate({ ...requests.moderate, queue: false }, { signal }))
+      .catch((error: Error) => error),
   ]);
   if (!hasHarms || verdict instanceof Error || "harms" in verdict.results || requests.classify.model === "harms") {
     return { scores, verdict };
