@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score, roc_curve
 from sklearn.multiclass import OneVsRestClassifier
 
-from labels import Row, read_lines
+from files import Row, read_lines
 from reader import Reader
 from workspace import options
 

@@ -1,12 +1,10 @@
 """Reads a source's rows, and turns their labels into targets for the three heads."""
 
-import csv
-import gzip
-import json
 import re
 from pathlib import Path
-from typing import Any
 
+from files import Row, read_lines, read_table
+from fragments import read_fragments
 from mix import Kind, Source
 from workspace import CONTRAST_ROWS, PHRASE_ROWS
 
@@ -14,7 +12,6 @@ SENTIMENTS = ["negative", "neutral", "positive"]
 HARMS = ["insult", "threat", "identity_attack", "profanity", "severe", "sexual", "self_harm"]
 OUTPUTS = [*SENTIMENTS, "toxic", *HARMS]
 
-Row = dict[str, Any]
 # Output -> (target, weight). An output that is absent is unknown, and is left out of the loss.
 Targets = dict[str, tuple[float, float]]
 
@@ -25,19 +22,11 @@ RARE_HARMS: Targets = {"threat": (0.03, 0.25), "sexual": (0.03, 0.25), "severe":
 HELD_OUT = re.compile(r"you('re| are) an? (idiot|moron)|shut up,? (you|u)\b|neighbou?r is|gay couple|worst purchase")
 
 
-def read_lines(file: Path) -> list[Row]:
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def read_table(file: Path) -> list[Row]:
-    with file.open(encoding="utf-8", newline="") as lines:
-        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
-
-
 def read_source(data: Path, source: Source) -> list[Row]:
     if source.kind == "contrast":
         return [row for file in sorted(CONTRAST_ROWS.glob("*.tsv")) for row in read_table(file)]
+    if source.name == "fragments":
+        return read_fragments(data)
     if source.name.endswith(".tsv"):
         return [row for row in read_table(PHRASE_ROWS / source.name) if not HELD_OUT.search(row["text"].lower())]
     folder, lang = source.name.split("/")

@@ -16,7 +16,7 @@ Kind = Literal["reviews", "posts", "abuse", "hate", "flagged", "policy", "contra
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is SET/LANG, a file of phrases, or the contrast rows. `share` is its weight when a row is drawn."""
+    """`name` is SET/LANG, a file of phrases, the fragments or the contrast rows. `share` is its weight in a draw."""
 
     name: str
     kind: Kind
@@ -47,11 +47,11 @@ MIX = [
     Source("arsarcasm-v2-new/ar", "posts", 0.4, noisy=True),
     Source("afrisenti/sw", "posts", 0.2, noisy=True),
     Source("wisesight/th", "posts", 0.5, noisy=True),
-    Source("phrases.tsv", "reviews", 3),
-    Source("jigsaw-toxic/en", "abuse", 6.5),
+    Source("phrases.tsv", "reviews", 2),
+    Source("jigsaw-toxic/en", "abuse", 5),
     Source("wiki-context-toxicity/en", "abuse", 3, noisy=True),
     Source("toxic-spans/en", "flagged", 2.5),
-    Source("surge-toxicity/en", "abuse", 1.5),
+    Source("surge-toxicity/en", "abuse", 1),
     Source("paradetox/en", "abuse", 2),
     Source("convabuse/en", "abuse", 1.2),
     Source("openai-moderation/en", "policy", 1.2),
@@ -60,9 +60,9 @@ MIX = [
     Source("hatemoji/en", "hate", 1),
     Source("measuring-hate/en", "hate", 1.2),
     Source("edos/en", "flagged", 0.6),
-    Source("germeval2018/de", "abuse", 2.5, noisy=True),
-    Source("cold/zh", "abuse", 2.5, noisy=True),
-    Source("told-br/pt", "abuse", 2.8, noisy=True),
+    Source("germeval2018/de", "abuse", 3.5, noisy=True),
+    Source("cold/zh", "abuse", 3, noisy=True),
+    Source("told-br/pt", "abuse", 12, noisy=True),
     Source("reddit-br/pt", "abuse", 0.5),
     Source("offenseval-tr/tr", "abuse", 3, noisy=True),
     Source("toxifrench/fr", "abuse", 1),
@@ -74,7 +74,8 @@ MIX = [
     Source("korean-hate/ko", "abuse", 0.4, noisy=True),
     Source("ruhsold/ur-Latn", "abuse", 0.4, noisy=True),
     Source("uli/hi", "abuse", 0.3, noisy=True),
-    Source("abuse.tsv", "abuse", 6),
-    Source("insults.tsv", "abuse", 0.6),
+    Source("abuse.tsv", "abuse", 3),
+    Source("insults.tsv", "abuse", 0.2),
+    Source("fragments", "hate", 20),
     Source("rows", "contrast", 28),
 ]

@@ -12,7 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from encoder import pretrained_file
-from labels import HARMS, Row, Targets, read_source, rude_words, targets_of
+from files import Row
+from labels import HARMS, Targets, read_source, rude_words, targets_of
 from mix import MIX, Source
 from pieces import WINDOW, Ids, head_and_tail, run_script, tokenise
 from workspace import BASE, options

@@ -9,7 +9,8 @@ import torch
 from safetensors.torch import load_file
 
 from encoder import dense, encode, load_body
-from labels import OUTPUTS, Row
+from files import Row
+from labels import OUTPUTS
 from pieces import WINDOW, Ids, head_and_tail, run_script, tokenise
 
 
