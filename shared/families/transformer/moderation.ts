@@ -142,6 +142,7 @@ export function moderate(
     }),
     label,
   );
-  if (!deeplyRead.has(passages[passage])) return { logits, tokens: reading.tokens, ranges: [] };
-  return { logits, tokens: deep[passage].stream.deep, ranges: [deep[passage].range] };
+  if (!deeplyRead.has(passages[passage])) return { logits, tokens: reading.tokens, fast: reading.tokens, ranges: [] };
+  const { stream, range } = deep[passage];
+  return { logits, tokens: stream.deep, fast: stream.fast, ranges: [range] };
 }

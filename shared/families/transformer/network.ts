@@ -66,7 +66,7 @@ function classify(readers: Readers, count: number, reading: Reading, { encodings
   const fastLogits = fast.joining.join(passages.map(({ logits }) => logits)).logits;
   const logits = joinedLogits(readers, meanVector(body, tokens, windows, encodings), fastLogits);
   readers.findCorrection?.(reading, passages)?.(logits, 0);
-  return { logits, tokens, ranges: windows.map(({ range }) => range) };
+  return { logits, tokens, fast: reading.tokens, ranges: windows.map(({ range }) => range) };
 }
 
 /** Apart from `loadTransformer`, so that no closure can reach the file. */
@@ -86,7 +86,7 @@ function deepNetwork(readers: Readers, { pooling, sure }: DeepSettings, independ
       if (pooling.kind === "worst") return fast.joining.lead(logits);
       return logits[label] - logits.reduce((sum, logit) => sum + logit) / logits.length;
     }
-    return { weights: weighPieces(readers, verdict, options.encodings, towards), weighed: verdict.tokens };
+    return { weights: weighPieces(readers, verdict, options, towards), weighed: verdict.tokens };
   }
 
   function run(reading: Reading, options: DeepOptions): Output | undefined {

@@ -21,6 +21,8 @@ export interface Verdict {
   logits: number[];
   tokens: Tokens;
   ranges: Range[];
+  /** The fast reader's pieces of the same text. */
+  fast: Tokens;
 }
 
 export function joinedLogits({ head, fastWeights }: Readers, vector: Float32Array, fast: number[]): number[] {
