@@ -1,6 +1,7 @@
 // The longest that Perspective's route takes over a comment of Coral's greatest length, against a short one,
 // by the CPU time of workerd.
 import { ANALYZE_PATH } from "@sentiglot/edge/drop-ins/perspective/analyze";
+import { DEFAULT_ATTRIBUTES } from "@sentiglot/edge/drop-ins/perspective/attributes";
 import { byCpuTimeOf, type Timer, takeTurns } from "../harness/host/rounds.ts";
 import { LONGEST } from "../harness/rows/texts.ts";
 import { bundleWorker } from "../harness/servers/bundle-worker.ts";
@@ -24,10 +25,9 @@ export async function perspectiveFigures(inputs: Inputs): Promise<Figure[]> {
   const models = bundledOf(inputs);
   const requests = {
     "`TOXICITY`": { requestedAttributes: { TOXICITY: {} } },
-    "with spans, and `THREAT`": {
-      requestedAttributes: { TOXICITY: {}, THREAT: {} },
+    "all attributes, with spans": {
+      requestedAttributes: Object.fromEntries(Object.keys(DEFAULT_ATTRIBUTES).map((name) => [name, {}])),
       spanAnnotations: true,
-      dropUnsupportedAttributes: true,
     },
   };
   const short = textOfPieces(models.toxicity, 24);

@@ -57,12 +57,21 @@ describe("Perspective's route", () => {
     const withSpans = await analyze(app, textOf(count), true);
     expect(pieces).toBeGreaterThan(100);
     expect(pieces).toBeLessThanOrEqual(360);
-    expect(app.spent()).toBeLessThanOrEqual(Math.min(400, pieces + 64));
+    expect(app.spent()).toBeLessThanOrEqual(Math.min(360, pieces + 64));
     expect(summariesOf(withSpans)).toEqual(summariesOf(plain));
     for (const name of ALL) {
       const sentences = withSpans[name].spanScores.map(({ begin, end }) => textOf(count).slice(begin, end));
       expect(sentences.join(" ")).toBe(textOf(count));
     }
+  });
+
+  test("reads less of a comment that keeps the fast reader busy, and still scores each sentence", async () => {
+    const app = setUp();
+    const scores = await analyze(app, textOf(650), true, ["THREAT"]);
+    expect([scores.THREAT.spanScores.length, app.spent()]).toEqual([
+      650,
+      expect.toSatisfy((pieces) => pieces > 0 && pieces <= 160),
+    ]);
   });
 
   test("keeps to a smaller limit, and to its pieces with a model that does not moderate", async () => {

@@ -3,7 +3,7 @@ import { attributeNeed, byModel, type Need } from "../../policy/needs.ts";
 import type { Attribute, CheckedPolicyFile } from "../../policy/policy-file.ts";
 
 /** The attributes that a bundled model was trained for. A policy file may add to them, and replace them. */
-const DEFAULT_ATTRIBUTES: Record<string, Attribute> = {
+export const DEFAULT_ATTRIBUTES: Record<string, Attribute> = {
   TOXICITY: { model: "toxicity", label: "toxic" },
   SEVERE_TOXICITY: { model: "harms", label: "severe" },
   IDENTITY_ATTACK: { model: "harms", label: "identity_attack" },

@@ -6,8 +6,8 @@ import type { Reading } from "@sentiglot/shared/families/network/network";
 import { ApiError } from "../../http/api-error.ts";
 import type { Limits } from "../../http/limits.ts";
 
-/** Deep pieces for one comment. The summary's do not depend on whether spans are asked for, so neither do its scores. */
-export const PIECES = { summary: 360, spans: 64, total: 400 };
+/** Deep pieces for one comment. Spans get some of what the summary leaves, so they change none of its scores. */
+export const PIECES = { total: 360, spans: 64 };
 /** What a model needs of `maxPieces`, after another's reading, to add a whole window of its own choice. */
 const TURN = 200;
 /** A longer text leaves too little of the summary's pieces for second looks, if all its windows are read. */
@@ -15,6 +15,8 @@ const FITS = 0.8;
 
 /** Past this many tokens, each pass of the fast reader takes as long as dozens of deep pieces do. */
 const MANY_TOKENS = 2500;
+/** Past this many, the fast reader takes half the time by itself, and the deep reader gets one window and second looks. */
+const HUGE = { tokens: 6000, pieces: 160 };
 
 /** What a request has left. The comments of a batch share it. */
 export interface Budget {
@@ -32,9 +34,9 @@ export interface Reader {
   reading: Reading;
 }
 
-/** Whether there is time to score the whole comment once more, with what the deep reader has read since. */
-export function mayRescore({ reading }: Reader): boolean {
-  return countTokens(reading) <= MANY_TOKENS;
+/** Whether there is time for more after the summary: to score the comment again, or to read sentences deeply. */
+export function hasTimeLeft(reader: Reader): boolean {
+  return loadOf(reader) <= MANY_TOKENS;
 }
 
 /**
@@ -47,8 +49,11 @@ export function withinBudget<Result>(
   { deepPieces }: Limits,
   work: (answers: Classification[], encodings: Encodings) => Result,
 ): Result {
-  const most = Math.min(PIECES.summary, deepPieces);
   const tokens = Math.max(0, ...readers.map(({ reading }) => countTokens(reading)));
+  const most = Math.min(
+    readers.some((reader) => loadOf(reader) > HUGE.tokens) ? HUGE.pieces : PIECES.total,
+    deepPieces,
+  );
   // Counting a long text's pieces takes time, and it is plainly over.
   const needed = tokens > 2 * most ? most : Math.max(0, ...readers.map(piecesOf));
   if (tokens > budget.tokens || Math.min(needed, most) > budget.pieces) {
@@ -68,16 +73,21 @@ export function scoreWithin(reader: Reader, encodings: Encodings, maxPieces: num
   return classifier.score(reading, { effort: fits ? "auto" : "fast", encodings, maxPieces });
 }
 
-/** Each model has a turn at the `most` pieces, since one's fast reader sees what another's does not. */
+/** Each model has a turn if there are pieces enough, since one's fast reader sees what another's does not. */
 function scoreInTurns(readers: Reader[], encodings: Encodings, needed: number, most: number): Classification[] {
   const fits = needed <= FITS * most;
-  const turn = fits ? (most - needed) / readers.length : TURN;
+  const turn = fits ? (most - needed) / readers.length : most < PIECES.total ? 0 : TURN;
   const last = readers.length - 1;
   const answers = readers.map((reader, at) => scoreWithin(reader, encodings, most - turn * (last - at)));
   // What a later model chose to read costs an earlier one nothing.
   return readers.map((reader, at) =>
-    !fits && at < last && mayRescore(reader) ? scoreWithin(reader, encodings, most) : answers[at],
+    !fits && at < last && hasTimeLeft(reader) ? scoreWithin(reader, encodings, most) : answers[at],
   );
+}
+
+/** In tokens. Each sentence is also scored by itself, which takes as long as a few more would. */
+function loadOf({ reading }: Reader): number {
+  return countTokens(reading) + 3 * reading.tokens.sentenceEnds.length;
 }
 
 function piecesOf({ classifier, reading }: Reader): number {

@@ -4,7 +4,7 @@ import type { Classification } from "@sentiglot/shared/classifier/classifier";
 import type { Encodings } from "@sentiglot/shared/families/network/encodings";
 import type { Span } from "@sentiglot/shared/text/rewrite";
 import type { Limits } from "../../http/limits.ts";
-import { mayRescore, PIECES, type Reader, scoreWithin } from "./budget.ts";
+import { hasTimeLeft, PIECES, type Reader, scoreWithin } from "./budget.ts";
 
 /** The score from which an attribute is held to apply. */
 export const LIKELY = 0.5;
@@ -41,7 +41,7 @@ export function scoreSpans(text: string, summaries: Summary[], encodings: Encodi
     });
 
     const worst = ({ scores }: ScoredSpan): number => Math.max(...labels.map((label) => scores[label]));
-    left += pieces / summaries.length;
+    if (hasTimeLeft(summary)) left += pieces / summaries.length;
     for (const span of spans.toSorted((a, b) => worst(b) - worst(a)).slice(0, MOST_TRIED)) {
       const before = encodings.pieces;
       Object.assign(span, scoreWithin({ classifier, reading: read(span) }, encodings, before + Math.max(0, left)));
@@ -59,7 +59,7 @@ function agreeWithSummary(spans: ScoredSpan[], summary: Summary, encodings: Enco
   const whole = summary.whole.scores;
   for (const { scores } of skimmed)
     for (const label of summary.labels) scores[label] = Math.min(scores[label], whole[label]);
-  if (!mayRescore(summary)) return;
+  if (!hasTimeLeft(summary)) return;
   const unplaced = summary.labels
     .filter((label) => whole[label] >= LIKELY && spans.every(({ scores }) => scores[label] < LIKELY))
     .sort((a, b) => whole[b] - whole[a]);
