@@ -3,10 +3,12 @@ import { dirname, join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
 import { createClient } from "@sentiglot/edge/client/index";
 import { signedFetchStore } from "@sentiglot/edge/stores/signed-fetch";
+import { listKeys } from "@sentiglot/ops/stores/for-each-key";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, SENTIGLOT, start, succeed } from "../harness/host/command.ts";
 import { findProgram, missing } from "../harness/host/programs.ts";
+import { queuePolicy, reviewApp } from "../harness/servers/review-app.ts";
 import { type S3Server, startMinio } from "../harness/servers/s3-servers.ts";
 
 const STORE = "s3://sentiglot";
@@ -94,6 +96,30 @@ describe.skipIf(["docker-compose", "minio", "mc"].some(missing))("the compose fi
     expect([...(await keys("feedback/")), ...(await keys("probes/"))]).toEqual([]);
   });
 
+  test("the queue's role can queue, decide, undo, report and expire, and the eraser can erase it all", async () => {
+    onTestFinished(() => void vi.useRealTimers());
+    const root = signedFetchStore(STORE, minio.variables);
+    const { ann, backend, add, sweep, log } = reviewApp(signedFetchStore(STORE, credentialsOf("queue")));
+    const entry = await add("t0.7", { subject: "user-2" });
+    await ann.decide(entry, { action: "allow" });
+    await ann.undo(entry, { revision: 1 });
+    expect(await listKeys(root, "feedback/toxicity/")).toEqual([]);
+    expect((await ann.filters()).reasons).toEqual(["toxic"]);
+    await ann.decide((await ann.list()).entries[0].entry, { action: "block", revision: 2 });
+    await backend.review.acknowledge({ ids: [(await backend.review.events()).events[0].id] });
+    await add("t0.8", { subject: "user-2" });
+    expect(await as("eraser", "forget", "--subject=user-2")).toContain("erased 5 records, among them 2 queued texts");
+
+    // S3 refuses a clock that is far off, so this one is short-lived.
+    const policy = queuePolicy({ days: 0.001 });
+    await reviewApp(signedFetchStore(STORE, credentialsOf("queue")), { policy }).add("t0.6");
+    vi.setSystemTime(Date.now() + 120_000);
+    await sweep();
+    expect((await ann.quality()).total).toMatchObject({ queued: 3, decided: 1 });
+    const left = [...(await listKeys(root, "review/")), ...(await listKeys(root, "feedback/toxicity/"))];
+    expect([left.filter((key) => !/^review\/(quality|tasks\/deliver)/.test(key)), log]).toEqual([[], []]);
+  });
+
   // Get, put and delete, on an object of each kind.
   const KEYS = [
     "models/m/release.json",
@@ -102,12 +128,17 @@ describe.skipIf(["docker-compose", "minio", "mc"].some(missing))("the compose fi
     "data/1.csv",
     "gates/m.json",
     "runs/m/1.json",
+    "feedback/m/review/1.json",
+    "review/entries/1.json",
+    "review/decisions/1.json",
+    "review/quality/1.json",
   ];
   test.each([
-    ["edge", "g g p - - -"],
-    ["trainer", "gp gpd g g gp gpd"],
-    ["operator", "gp gp - - - g"],
-    ["eraser", "- - gd - - -"],
+    ["edge", "g g p - - - p - - -"],
+    ["queue", "g g p - - - pd gpd gpd gpd"],
+    ["trainer", "gp gpd g g gp gpd g - - -"],
+    ["operator", "gp gp - - - g - - - -"],
+    ["eraser", "- - gd - - - gd gd d -"],
   ])("%s can do no more than %s", async (role, expected) => {
     // MinIO may drop the connection after a refusal, and the SDK tries again where `fetch` would fail.
     const [root, user] = [minio.variables, credentialsOf(role)].map(

@@ -114,11 +114,30 @@ test.each([
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
   const replying = post("/v1/moderate", request, WITH_SECRET);
   while (!asked.includes("put")) await new Promise(setImmediate);
-  await vi.advanceTimersByTimeAsync(2_020);
+  await vi.advanceTimersByTimeAsync(2_000);
   const queueError = { code: "store_unavailable", message: expect.any(String) };
   expect((await replying).body).toEqual({ ...verdict, queued: false, queueError });
   expect(log).toContainEqual(expect.objectContaining({ event: "queue_failed", texts: 1 }));
   expect(JSON.stringify(log)).not.toContain("private");
+});
+
+test("a store that is only slow gets the rest of a batch after the reply", async () => {
+  const store = memoryStore();
+  const gate = {};
+  gate.promise = new Promise((resolve) => Object.assign(gate, { resolve }));
+  let entries = 0;
+  const slow = intercepted(store, (method, key, call) =>
+    method === "put" && key.includes("entries") && ++entries > 3 ? gate.promise.then(call) : call(),
+  );
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  const items = Array.from({ length: 30 }, () => ({ text: "t0.7" }));
+  const replying = reviewApp(slow).post("/v1/moderate/batch", { items }, WITH_SECRET);
+  while (entries < 4) await new Promise(setImmediate);
+  await vi.advanceTimersByTimeAsync(8_000);
+  expect((await replying).body.results.filter(({ queued }) => queued)).toHaveLength(3);
+  gate.resolve();
+  while (keysIn(store, "review/quality/").length < 30) await new Promise(setImmediate);
+  expect((await reviewApp(store).ann.list({ limit: 100 })).entries).toHaveLength(30);
 });
 
 test("an entry expires after its days, and leaves only its quality record and its feedback", async () => {

@@ -12,8 +12,10 @@ import { AT_ONCE } from "./queue/listing.ts";
 import { type Queue, type State, standing } from "./queue/queue.ts";
 import type { QueueOf } from "./upkeep.ts";
 
-/** How long a reply waits for the store: this, and a little for each text to be queued. */
-const [WAIT_MS, WAIT_PER_TEXT_MS] = [2_000, 20];
+/** How long a reply waits for the store. At its longest it is less than the client waits. */
+function waitMs(texts: number): number {
+  return Math.min(2_000 + 100 * (texts - 1), 8_000);
+}
 
 interface Case {
   submission: Submission;
@@ -40,7 +42,8 @@ async function store(call: Call, queue: Queue, policy: QueueingPolicy, cases: Ca
 
   async function work(signal: AbortSignal): Promise<void> {
     async function commit(one: Case): Promise<void> {
-      if (signal.aborted) return;
+      // A store that is only slow gets the rest after the reply.
+      if (signal.aborted && committed.size === 0) return;
       try {
         const entry = await newEntry(call, policy, one.submission, one.verdict);
         const state = await commitEntry(queue, entry);
@@ -55,7 +58,7 @@ async function store(call: Call, queue: Queue, policy: QueueingPolicy, cases: Ca
     await pMap(created, (state) => showEntry(queue, state), { concurrency: AT_ONCE / 4 });
   }
 
-  await withDeadline(Date.now() + WAIT_MS + WAIT_PER_TEXT_MS * cases.length, (signal) => {
+  await withDeadline(Date.now() + waitMs(cases.length), (signal) => {
     const working = work(signal);
     queue.later(working);
     return abortable(signal, () => working);

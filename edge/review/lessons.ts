@@ -13,10 +13,12 @@ function asksTheSame({ moderates, independent, scores, watched }: Scorer): boole
 }
 
 /** What an action says by itself. A text that is blocked for another's reason, such as a listed word, may not be toxic. */
-function implied({ models, reasons }: Scored, model: Scorer, action: Decided): Answers[string] {
+function implied({ models, reasons }: Scored, model: Scorer, action: Decided, answers: Answers): Answers[string] {
   if (!asksTheSame(model)) return {};
   const [label] = model.watched;
-  if (action === "allow") return { [label]: false };
+  // To allow a text and call it an insult is not to call it harmless.
+  const hasFault = Object.values(answers).some((labels) => Object.values(labels).includes(true));
+  if (action === "allow") return hasFault ? {} : { [label]: false };
   const isFlagged = reasons.some(({ kind, model: name }) => kind === "score" && name === model.name);
   const isAlone = reasons.every(({ kind }) => kind === "uncertain") && models.filter(asksTheSame).length === 1;
   return isFlagged || isAlone ? { [label]: true } : {};
@@ -36,7 +38,7 @@ function lessonOf({ independent, scores }: Scorer, answers: Answers[string]): Ta
 export function lessonsOf(entry: Scored, action: Decided, answers: Answers): Taught {
   const lessons = entry.models.flatMap((model) => {
     const isAnswered = Object.hasOwn(answers, model.name);
-    const lesson = lessonOf(model, isAnswered ? answers[model.name] : implied(entry, model, action));
+    const lesson = lessonOf(model, isAnswered ? answers[model.name] : implied(entry, model, action, answers));
     return lesson ? [[model.name, lesson]] : [];
   });
   return Object.fromEntries(lessons);

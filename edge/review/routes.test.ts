@@ -60,6 +60,7 @@ test.each([
   ["t0.7 threat0.7", "block", undefined, { toxicity: { label: "toxic" } }],
   ["self_harm0.7", "block", undefined, {}],
   ["self_harm0.7", "allow", undefined, { toxicity: { label: "ok" } }],
+  ["t0.7", "allow", { harms: { insult: true } }, { harms: { labels: { insult: 1 } } }],
   ["t0.7", "block", { toxicity: {} }, {}],
   ["t0.7", "block", { toxicity: { toxic: false } }, { toxicity: { label: "ok" } }],
   ["t0.7", "allow", { toxicity: { toxic: true } }, { toxicity: { label: "toxic" } }],
@@ -73,6 +74,15 @@ test.each([
     const expected = taught[model] ? [{ text, lang: "de", subject: "7", at: decision.at, ...taught[model] }] : [];
     expect((await readDecisions([store], model)).records).toMatchObject(expected);
   }
+});
+
+test("a text that only a word list sent can be found by that reason, and its block teaches nothing", async () => {
+  const policy = queuePolicy();
+  policy.policies.default.words = { review: ["casino"] };
+  const { ann, add } = reviewApp(memoryStore(), { policy });
+  await add("Visit my casino");
+  const [{ entry }] = (await ann.list({ reason: "word" })).entries;
+  expect((await ann.decide(entry, { action: "block" })).decision.taught).toEqual({});
 });
 
 test("an action alone teaches nothing to a model that answers another question", async () => {

@@ -5,7 +5,8 @@ export interface Estimate {
   high: number;
 }
 
-const Z = 1.959963984540054;
+/** The normal distribution has 95% of its mass within this many deviations. */
+export const Z = 1.959963984540054;
 
 /** Wilson's score interval, which stays honest for few rows and for a share near 0 or 1. */
 export function shareEstimate(value: number, rows: number): Estimate {

@@ -26,11 +26,12 @@ export function choices(entry: ReviewEntry, decide: (choice: Choice) => void): H
         decide({ action, labels }),
       );
     const denied = denying(entry, answers);
-    const teachesMore = lesson("allow", denied) !== lesson("allow", answers);
+    const hasYes = Object.values(answers).some((labels) => Object.values(labels).includes(true));
+    const teachesMore = !hasYes && lesson("allow", denied) !== lesson("allow", answers);
     actions.replaceChildren(
       button("Allow", "a", "allow", answers),
-      ...(teachesMore ? [button("Allow: false alarm", "f", "allow", denied)] : []),
       button("Block", "b", "block", answers),
+      ...(teachesMore ? [button("Allow, as a false alarm", "f", "allow", denied)] : []),
     );
   }
 
@@ -56,7 +57,7 @@ export function choices(entry: ReviewEntry, decide: (choice: Choice) => void): H
   }
 
   const chips = asked.map((one, at) => {
-    const words = [element("bdi", "", [labelName(one.label)]), element("span", "", ["?"])];
+    const words = [element("bdi", "", [labelName(one.label, one.model.name)]), element("span", "", ["?"])];
     return keyButton("chip", words, at < 9 ? String(at + 1) : undefined, () => cycle(one));
   });
   showActions();

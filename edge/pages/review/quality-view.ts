@@ -3,7 +3,7 @@ import { byId, type Child, element } from "../common/element.ts";
 import { duration, languageName } from "./words.ts";
 
 type Figures = QualityReply["total"];
-type Estimate = NonNullable<Figures["missed"]>;
+type Estimate = NonNullable<Figures["waitSeconds"]>["median"];
 
 const count = (value: number): string => Math.round(value).toLocaleString("en");
 const share = (value: number): string => `${(100 * value).toFixed(value > 0 && value < 0.1 ? 1 : 0)}%`;
@@ -16,7 +16,8 @@ function estimated(
   estimate: (Estimate & { of?: number }) | null | undefined,
   write: (value: number) => string,
 ): Child[] {
-  if (!estimate) return figure("–", "nothing decided");
+  if (!estimate) return figure("–", "no data");
+  if (estimate.high === null) return figure(write(estimate.value), "too few for a range");
   const range = `${write(estimate.low)} to ${write(estimate.high)}`;
   return figure(write(estimate.value), estimate.of ? `${range}, of ${count(estimate.of)}` : range);
 }
@@ -68,6 +69,7 @@ function table<Row extends Figures>(title: string, rows: Row[], nameOf: (row: Ro
 }
 
 const DAY = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeZone: "UTC" });
+const day = (date: string): string => DAY.format(new Date(date));
 
 function reportOf({ total, weeks, languages, models }: QualityReply): HTMLElement[] {
   if (weeks.length === 0) return [element("p", "card empty", ["Nothing was queued in this period."])];
@@ -79,9 +81,13 @@ function reportOf({ total, weeks, languages, models }: QualityReply): HTMLElemen
   return [
     element("div", "tiles", tiles),
     element("p", "hint", [ranges]),
-    table("By week", weeks, ({ week }) => [`From ${DAY.format(new Date(week))}`]),
+    table("By week", weeks, ({ week }) => [`Week of ${day(week)}`]),
     table("By language", languages, ({ language }) => [languageName(language)]),
-    table("By model version, newest first", models, ({ name, version }) => [name, element("small", "", [version])]),
+    table("By model version", models, ({ name, version, firstWeek }) => [
+      name,
+      element("small", "", [version]),
+      element("small", "", [`since the week of ${day(firstWeek)}`]),
+    ]),
   ];
 }
 

@@ -159,7 +159,13 @@ export async function startQueue(review: ReviewClient, explain: (error: unknown)
     show(current);
   };
   for (const select of Object.values(filters)) {
+    // The deciding keys do not work in a list, but someone who steps through it by keyboard must keep the focus.
+    let isByKey = false;
+    select.onkeydown = select.onpointerdown = ({ type }: Event) => {
+      isByKey = type === "keydown";
+    };
     select.onchange = () => {
+      if (!isByKey) card.focus({ preventScroll: true });
       [entries, after] = [[], undefined];
       show(undefined);
       card.replaceChildren(element("p", "empty", ["Loading…"]));

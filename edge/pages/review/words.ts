@@ -34,11 +34,13 @@ type Taught = NonNullable<ReviewEntry["decision"]>["taught"];
 
 /** Each label is isolated, so that a right-to-left one leaves the list in order. */
 export function lessonText(taught: Taught): string {
-  const name = (label: string): string => `\u2068${labelName(label).toLowerCase()}\u2069`;
-  const parts = Object.values(taught).flatMap((lesson) =>
-    "label" in lesson
-      ? name(lesson.label)
-      : Object.entries(lesson.labels).map(([label, has]) => (has ? name(label) : `not ${name(label)}`)),
-  );
+  const parts = Object.entries(taught).flatMap(([model, lesson]) => {
+    const labels = "label" in lesson ? { [lesson.label]: 1 } : lesson.labels;
+    return Object.entries(labels).map(
+      ([label, has]) => `${has ? "" : "not "}\u2068${labelName(label, model).toLowerCase()}\u2069`,
+    );
+  });
+  // Last, so that a "not" cannot be read as covering what follows it.
+  parts.sort((a, b) => Number(/^\W?not /.test(a)) - Number(/^\W?not /.test(b)));
   return parts.length > 0 ? `Teaches the model: ${parts.join(", ")}` : "Teaches the model nothing";
 }

@@ -1,5 +1,5 @@
 // From counted facts to estimates, each with its 95% interval.
-import { type Estimate, shareEstimate } from "@sentiglot/shared/core/share-estimate";
+import { type Estimate, shareEstimate, Z } from "@sentiglot/shared/core/share-estimate";
 import * as z from "zod";
 import type { Group } from "./weeks.ts";
 
@@ -11,7 +11,7 @@ export const figuresSchema = z.object({
   sampled: z.int().describe("Other texts, drawn at random."),
   decided: z.int().describe("Of both kinds."),
   waitSeconds: z
-    .object({ median: estimate, p90: z.number() })
+    .object({ median: estimate.extend({ high: z.number().nullable() }), p90: z.number() })
     .nullable()
     .describe("From queueing to the decision, for the decided texts that got `review`."),
   overturned: z.object({
@@ -40,21 +40,17 @@ function shareOf(groups: Group[], outcome: "allowed" | "blocked"): (Estimate & {
   };
 }
 
-/** The median's interval is Woodruff's: the waits at the two ends of the interval of one half. */
+/** The median's interval lies between two ranks, so it assumes no distribution. Few waits have no such ranks. */
 function waitOf(groups: Group[]): Figures["waitSeconds"] {
-  const waits = groups.flatMap((group) => Object.entries(group.waits)).sort((a, b) => Number(a[0]) - Number(b[0]));
-  const count = sum(groups, decidedIn);
-  if (count === 0) return null;
-  function quantile(share: number): number {
-    let seen = 0;
-    const reached = waits.find(([, texts]) => {
-      seen += texts;
-      return seen >= share * count;
-    });
-    return Number(reached?.[0]);
-  }
-  const { low, high } = shareEstimate(0.5, count);
-  return { median: { value: quantile(0.5), low: quantile(low), high: quantile(high) }, p90: quantile(0.9) };
+  const waits = groups
+    .flatMap((group) => Object.entries(group.waits))
+    .flatMap(([seconds, texts]) => Array<number>(texts).fill(Number(seconds)))
+    .sort((a, b) => a - b);
+  if (waits.length === 0) return null;
+  const quantile = (share: number): number => waits[Math.ceil(share * waits.length) - 1];
+  const rank = Math.floor((waits.length + 1 - Z * Math.sqrt(waits.length)) / 2);
+  const [low, high] = rank < 1 ? [0, null] : [waits[rank - 1], waits[waits.length - rank]];
+  return { median: { value: quantile(0.5), low, high }, p90: quantile(0.9) };
 }
 
 /** With a `model`, only its own scores count as its word. A word list, or a text that it could not read, is not. */

@@ -43,7 +43,7 @@ test("the report counts by week, language and version, holds no text, and outliv
     queued: 5,
     sampled: 6,
     decided: 9,
-    waitSeconds: { median: { value: 1200, low: 600, high: 2400 }, p90: 2400 },
+    waitSeconds: { median: { value: 1200, low: 0, high: null }, p90: 2400 },
     overturned: { review: { value: 2 / 3, of: 3 }, allow: { value: 0.25, of: 4 }, block: { value: 1, of: 1 } },
     // Five drawn at a tenth stand for fifty. The interval is Wilson's for 1 in 4: 0.0456 to 0.6994.
     missed: { value: 12.5, low: expect.closeTo(2.28, 2), high: expect.closeTo(34.97, 2) },
@@ -58,7 +58,12 @@ test("the report counts by week, language and version, holds no text, and outliv
   ]);
   expect(report.models).toMatchObject([
     { name: "harms", overturned: { review: { value: 1, of: 1 }, block: null } },
-    { name: "toxicity", version: "222222222222", overturned: { review: null, block: { of: 1 } } },
+    {
+      name: "toxicity",
+      version: "222222222222",
+      firstWeek: "2026-03-09",
+      overturned: { review: null, block: { of: 1 } },
+    },
     { name: "toxicity", version: MODELS[0].classifier.version, overturned: { review: { value: 0.5, of: 2 } } },
   ]);
   expect((await first.ann.quality({ weeks: 1 })).weeks).toEqual(report.weeks.slice(0, 1));
@@ -79,6 +84,18 @@ test("the report counts by week, language and version, holds no text, and outliv
   const counted = reviewApp(counting);
   expect(await counted.ann.quality()).toEqual(report);
   expect(listed.filter((key) => /2026-03-0[29]/.test(key))).toEqual([]);
+});
+
+test.each([
+  // The ranks of the exact binomial interval.
+  [6, 1, 6],
+  [10, 2, 9],
+  [20, 6, 15],
+  [100, 40, 61],
+])("of %i waits, the median's interval is from number %i to number %i", (count, low, high) => {
+  const waits = Object.fromEntries(Array.from({ length: count }, (_, at) => [at + 1, 1]));
+  const group = { verdict: "review", share: 1, models: [], queued: count, allowed: count, blocked: 0, waits };
+  expect(figuresOf([group]).waitSeconds.median).toEqual({ value: count / 2, low, high });
 });
 
 test("the interval of what is missed holds the truth about 95 times in 100, though the share drawn changes", () => {

@@ -9,10 +9,10 @@ export const qualityReplySchema = z.object({
   total: figuresSchema,
   weeks: z.array(figuresSchema.extend({ week: z.string().describe("Its Monday, in UTC.") })),
   languages: z.array(figuresSchema.extend({ language: z.string() })),
-  models: z.array(figuresSchema.extend({ name: z.string(), version: z.string() })),
+  models: z.array(figuresSchema.extend({ name: z.string(), version: z.string(), firstWeek: z.string() })),
 });
 /**
- * Volume, waiting time and overturned verdicts: in all, and by week, language and model version. Weeks and versions come
+ * Volume, waiting time and overturned verdicts: in all, and by week, language and model version. Weeks come
  * newest first, and a text counts in the week in which it was queued.
  *
  * @example
@@ -35,17 +35,21 @@ export async function qualityReport(store: ObjectStore, count: number, lang?: st
   const languages = [...new Set(all.map(({ language }) => language))]
     .map((language) => ({ language, ...figuresOf(all.filter((group) => group.language === language)) }))
     .sort((a, b) => b.queued + b.sampled - a.queued - a.sampled);
-  const versions = new Map(
-    all.flatMap(({ models }) => models).map((model) => [`${model.name}/${model.version}`, model]),
+  // The weeks are newest first, so a version's last mention is its first week.
+  const seen = weeks.flatMap(({ week, groups }) =>
+    groups.flatMap(({ models }) => models.map(({ name, version }) => ({ name, version, firstWeek: week }))),
   );
-  const models = [...versions.values()].map(({ name, version }) => {
-    const scored = all.filter(({ models }) => models.some((model) => model.name === name && model.version === version));
-    return { name, version, ...figuresOf(scored, name) };
+  const versions = new Map(seen.map((model) => [`${model.name}/${model.version}`, model]));
+  const models = [...versions.values()].map((one) => {
+    const scored = all.filter(({ models }) =>
+      models.some(({ name, version }) => name === one.name && version === one.version),
+    );
+    return { ...one, ...figuresOf(scored, one.name) };
   });
   return {
     total: figuresOf(all),
     weeks: weeks.map(({ week, groups }) => ({ week, ...figuresOf(groups) })),
     languages,
-    models: models.sort((a, b) => a.name.localeCompare(b.name)),
+    models: models.sort((a, b) => a.name.localeCompare(b.name) || b.firstWeek.localeCompare(a.firstWeek)),
   };
 }
