@@ -13,7 +13,7 @@ it("loads the bundled model, a file or bytes, and classifies a string or a reque
 });
 
 it("trains on rows in memory, and evaluates on them as on a file", async () => {
-  const model = await load((await train(reviews("en", 40, 1))).bytes);
+  const model = await load((await train(reviews("en", 40, 1), { effort: "fast" })).bytes);
   const rows = reviews("zh", 40, 2);
   const { overall } = await evaluate(model, rows);
   expect(overall.accuracy.value).toBeGreaterThan(0.7);

@@ -134,7 +134,8 @@ export interface TrainOptions extends Omit<RecipeOptions, "dataDir"> {
 }
 
 /**
- * Trains a multilingual model on labelled rows, by the default recipe. It runs on the calling thread.
+ * Trains a multilingual model on labelled rows, by the default recipe. The deep reader reads them on worker threads, and
+ * the rest runs on the calling one. With `effort: "fast"` the model has no deep reader.
  *
  * @param data - Files or rows, in any of the base's languages.
  * @returns The model file. Write its `bytes` to disk, or `load` them.

@@ -1,6 +1,7 @@
 // Training and `doctor` on each backend, as a user meets them. trainer/backends/ tests the ops.
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { SILENT } from "@sentiglot/trainer/host/progress";
 import { trainModel } from "@sentiglot/trainer/pipeline/train";
@@ -8,6 +9,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { MISSING } from "../harness/host/backends.ts";
 import { run, SENTIGLOT } from "../harness/host/command.ts";
 import { jsonLines, scratchFile, scratchFolder } from "../harness/host/files.ts";
+import { tinyTransformerFile } from "../harness/models/transformer-models.ts";
+import { letterRows } from "../harness/rows/letters.ts";
 import { NIGHTLY_MODELS, nightlyRows, writeNightlyTask } from "../harness/rows/nightly-task.ts";
 import { reviewPairs, reviews } from "../harness/rows/reviews.ts";
 import { backendsTrial } from "../harness/trials/backends.ts";
@@ -59,10 +62,25 @@ describe.each(["native", "webgpu"])("%s", (backend) => {
     expect(notes.includes(unused("The ngram family"))).toBe(family === "ngram");
   });
 
-  available("says that files of rows do not use it", async () => {
+  available("says that a fast reader does not use it", async () => {
     const { notes, progress } = logged();
-    await trainModel({ files: [scratchFile("rows.jsonl", jsonLines(reviews("en", 40, 1)))] }, { backend, progress });
+    const files = [scratchFile("rows.jsonl", jsonLines(reviews("en", 40, 1)))];
+    await trainModel({ files }, { backend, progress, effort: "fast" });
     expect(notes).toContain(unused("A head"));
+  });
+
+  available("reads rows deeply, and tunes the body, as wasm does", async () => {
+    const body = scratchFile("body.safetensors", await writeModelFile(tinyTransformerFile()));
+    const set = ["data.folds=0", `model.deep.body="${body}"`, "model.deep.tune={layers=1,epochs=3,rate=0.001}"];
+    const letters = { first: "abc", second: "klm" };
+    const rows = letterRows(letters, 15, 1).map((row, line) => ({ ...row, line }));
+    const expected = await trainModel({ files: ["rows"] }, { rows, set, backend: "wasm" });
+    const found = await trainModel({ files: ["rows"] }, { rows, set, backend });
+    const lossesOf = ({ manifest }) => manifest.provenance.curves.map(({ loss }) => loss);
+    expect(lossesOf(found)).toEqual(lossesOf(expected).map((loss) => expect.closeTo(loss, 2)));
+    const [own, other] = [await loadClassifier(expected.bytes), await loadClassifier(found.bytes)];
+    for (const { text } of letterRows(letters, 5, 2))
+      expect(other.classify(text).scores.first).toBeCloseTo(own.classify(text).scores.first, 1);
   });
 });
 

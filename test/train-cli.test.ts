@@ -12,7 +12,7 @@ const sentiglot = (...args) => start([...SENTIGLOT, ...args]).finished;
 it("continues from the bundled model on mapped stars, and keeps the label that the rows lack", async () => {
   const out = join(scratchFolder(), "my model.safetensors");
   const map = ["--label-column", "stars", "--map", "1=negative,2=negative,4=positive,5=positive"];
-  const flags = ["--from", "sentiment", "--set", "data.folds=0", "--json"];
+  const flags = ["--from", "sentiment", "--set", "data.folds=0", "--effort", "fast", "--json"];
   const { code, stdout } = await sentiglot("train", REVIEWS, ...map, ...flags, "--out", out);
   expect(code).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject({
@@ -38,6 +38,8 @@ it("prints the default recipe, which gives the same model when it is run", async
     "data.folds=2",
     "--set",
     "model.strengths=[2]",
+    "--effort",
+    "fast",
   ];
   const recipe = join(folder, "recipe.toml");
   writeFileSync(recipe, (await sentiglot("train", REVIEWS, ...flags, "--print-recipe")).stdout);
@@ -52,6 +54,8 @@ it.each([
   [[REVIEWS, "--data-dir", "."], /--data-dir is for a recipe/],
   [[REVIEWS, "recipe.toml"], /one recipe alone/],
   [["recipe.toml", "--from", "sentiment"], /--from goes with files of rows/],
+  [[REVIEWS, "--effort", "deep"], /fast, auto, full/],
+  [[packageFile("trainer/recipes/webis.toml"), "--effort", "auto"], /family has none/],
   [[REVIEWS, "--from", REVIEWS], /reviews.csv: .*safetensors/],
 ])("refuses %j, and writes nothing", async (args, message) => {
   const out = join(scratchFolder(), "m.safetensors");

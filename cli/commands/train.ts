@@ -22,7 +22,7 @@ export function addTrain(program: Command): void {
 }
 
 async function train(inputs: string[], options: Options): Promise<void> {
-  const { out, from, dataDir, backend, seed, set, json } = options;
+  const { out, from, dataDir, backend, seed, set, effort, json } = options;
   checkRecipeUsage(inputs, options);
   if (from && isRecipe(inputs[0])) {
     throw new InputError("--from goes with files of rows: a recipe says itself where it starts");
@@ -42,7 +42,7 @@ async function train(inputs: string[], options: Options): Promise<void> {
 
   const progress = terminalProgress();
   const skips = tallySkips();
-  const settings = { ...rowOptions(options), onSkip: skips.onSkip, dataDir, set, backend, seed, progress };
+  const settings = { ...rowOptions(options), onSkip: skips.onSkip, dataDir, set, backend, seed, effort, progress };
   const model = await trainModel(source, settings).catch((error) => {
     skips.summary().forEach(progress.note); // They may be why too few rows were left.
     throw error;
@@ -54,9 +54,10 @@ async function train(inputs: string[], options: Options): Promise<void> {
 
 async function printRecipe(inputs: string[], options: Options): Promise<void> {
   const { defaultRecipe } = await import("@sentiglot/trainer/pipeline/default-recipe");
-  const { formatRecipe, parseRecipe, readToml } = await import("@sentiglot/trainer/pipeline/recipe");
+  const { formatRecipe, parseRecipe, readToml, withEffort } = await import("@sentiglot/trainer/pipeline/recipe");
   const written = isRecipe(inputs[0]) ? await readToml(inputs[0]) : defaultRecipe(inputs, options.from);
   const { seed, data, ...recipe } = parseRecipe(written, inputs[0], options.set);
+  recipe.model = withEffort(recipe.model, options.effort, isRecipe(inputs[0]) ? undefined : "auto");
   const read = Object.fromEntries(Object.entries(rowOptions(options)).filter(([, value]) => value !== undefined));
   console.log(
     formatRecipe({ seed: options.seed ?? seed, data: { ...data, read: { ...data.read, ...read } }, ...recipe }),

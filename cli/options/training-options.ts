@@ -1,8 +1,9 @@
 // The options that `train` and `retrain` share.
+import { EFFORTS, type Effort } from "@sentiglot/shared/classifier/effort";
 import { InputError } from "@sentiglot/shared/core/errors";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import { isRecipe } from "@sentiglot/trainer/pipeline/is-recipe";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { backendOption } from "./backend-option.ts";
 import { withRowOptions } from "./row-options.ts";
 
@@ -10,6 +11,7 @@ export interface TrainingOptions extends ReadOptions {
   from?: string;
   dataDir?: string;
   backend: string;
+  effort?: Effort;
   seed?: number;
   set?: string[];
   json?: boolean;
@@ -19,6 +21,12 @@ export function withTrainingOptions(command: Command): Command {
   command
     .option("--from <model>", "continue from a model file or a bundled model, keeping what it knows")
     .option("--data-dir <folder>", "what a recipe's data paths are relative to (default: the recipe's folder)")
+    .addOption(
+      new Option(
+        "--effort <effort>",
+        "fast: a small model with no deep reader; auto: both readers; full: both, and the deep one always runs",
+      ).choices(EFFORTS),
+    )
     .addOption(backendOption())
     .option("--seed <number>", "the same seed gives the same file", parseSeed)
     .option("--set <key=value>", "replace a recipe's setting; may be repeated", (value, all: string[] = []) => [

@@ -1,10 +1,9 @@
 // The bundled `toxicity`, spoilt in ways that a gate must see.
-import { readFileSync } from "node:fs";
 import { type ModelFile, readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { seededRandom } from "@sentiglot/shared/core/random";
 import { quantise, storeInt8 } from "@sentiglot/shared/tensors/int8";
 import { listPieces, takeTrie } from "@sentiglot/shared/text/piece-trie";
-import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 
 type Spoil = (file: ModelFile) => void;
 
@@ -48,8 +47,25 @@ export const SPOILERS: Record<string, Spoil> = {
   "has forgotten its letter runs": ({ tensors }) => void tensors["letters.logits"].data.fill(0),
 };
 
-export function spoilt(spoil: Spoil, name = "toxicity"): Promise<Uint8Array> {
-  const file = readModelFile(readFileSync(packageFile(`models/${name}.safetensors`)));
+/** Of a model's deep reader alone. */
+export const DEEP_SPOILERS: Record<string, Spoil> = {
+  "leans to toxic when it reads deeply": ({ tensors }) => {
+    tensors["deep.head.bias"].data[1] += 2;
+  },
+  "leans to ok when it reads deeply": ({ tensors }) => {
+    tensors["deep.head.bias"].data[1] -= 2;
+  },
+  "has its deep head the wrong way round": ({ tensors }) => {
+    const { data } = tensors["deep.head.kernel"];
+    for (let i = 0; i < data.length; i++) data[i] *= -1;
+  },
+  "is never sure when it reads deeply": ({ manifest }) => {
+    manifest.calibration.temperatures.full *= 4;
+  },
+};
+
+export async function spoilt(spoil: Spoil, name = "toxicity"): Promise<Uint8Array> {
+  const file = readModelFile(await readBundled(name));
   spoil(file);
   return writeModelFile(file);
 }

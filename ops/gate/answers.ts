@@ -1,12 +1,15 @@
 // What the candidate and the stable model answer on a set of rows, as the edge would serve them.
-import { readModelFile } from "@sentiglot/shared/artifact/model-file";
-import { type Classification, openClassifier } from "@sentiglot/shared/classifier/classifier";
+import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
+import type { Classification } from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { withoutCorrections } from "@sentiglot/shared/families/convolution/corrections";
 import { LEAST_SCORE } from "@sentiglot/shared/objectives/objective";
-import { NO_LANGUAGE, type Side } from "@sentiglot/trainer/corpus/examples";
+import { NO_LANGUAGE } from "@sentiglot/trainer/corpus/examples";
 import { labelKey, unifyLabels } from "@sentiglot/trainer/data/labels";
 import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
+import { classifyAll } from "@sentiglot/trainer/encoding/classify-all";
+import type { ReadingOptions } from "@sentiglot/trainer/encoding/vectors";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
 import { independent } from "@sentiglot/trainer/objectives/independent";
 import { namedLabels } from "@sentiglot/trainer/objectives/objective";
@@ -32,27 +35,34 @@ export interface Change {
   candidate: number;
 }
 
-function classifyAll(bytes: Uint8Array, texts: Side[], { source }: GateRows): Classification[] {
-  const { manifest, tensors } = readModelFile(bytes);
-  // A continued model stores corrections for the rows of the split too, and they would give the answers away.
-  const model = openClassifier({ manifest, tensors: source.endsWith("split") ? withoutCorrections(tensors) : tensors });
-  try {
-    return texts.map(({ text, lang }) => model.classify({ text, lang: lang === NO_LANGUAGE ? undefined : lang }));
-  } finally {
-    model.dispose();
-  }
+/** How both models are asked. */
+export interface Asking extends Pick<ReadingOptions, "vectors" | "progress"> {
+  effort: Effort;
+  thresholds?: Threshold[];
 }
 
-export function askModels(
+export interface Asked {
+  tests: Test[];
+  changes: Change[];
+  logLoss: Record<Model, number>;
+}
+
+export async function askModels(
   set: GateRows,
-  files: { candidate: Uint8Array; stable?: Uint8Array },
-  thresholds: Threshold[] = [],
-): { tests: Test[]; changes: Change[]; logLoss: Record<Model, number> } {
+  files: { candidate: ModelFile; stable?: ModelFile },
+  { effort, thresholds = [], vectors, progress }: Asking,
+): Promise<Asked> {
   const texts = set.rows.flatMap(({ sides, ...labelling }, row) =>
     sides.map((side) => ({ ...side, ...labelling, row })),
   );
-  const candidate = classifyAll(files.candidate, texts, set);
-  const stable = files.stable && classifyAll(files.stable, texts, set);
+  const inputs = texts.map(({ text, lang }) => ({ text, lang: lang === NO_LANGUAGE ? undefined : lang }));
+  function ask({ manifest, tensors }: ModelFile): Promise<Classification[]> {
+    // A continued model stores corrections for the rows of the split too, and they would give the answers away.
+    const file = { manifest, tensors: set.source.endsWith("split") ? withoutCorrections(tensors) : tensors };
+    return classifyAll(file, inputs, effort, { vectors, progress });
+  }
+  const candidate = await ask(files.candidate);
+  const stable = files.stable && (await ask(files.stable));
   const spellings = new Map(
     Object.keys({ ...stable?.[0].scores, ...candidate[0].scores }).map((l) => [labelKey(l), l]),
   );
@@ -97,8 +107,19 @@ export function askModels(
       return answer;
     }),
   }));
+  /** The scores that a model gives to the right answers. */
+  const rightScores = (given: Classification[]): number[] =>
+    texts.flatMap((row, i) =>
+      isSeveral
+        ? independent
+            .targetOf(row, known)
+            .flatMap((share, label) =>
+              Number.isNaN(share) ? [] : Math.abs(Number(share < 0.5) - scoreOf(given[i], known[label])),
+            )
+        : scoreOf(given[i], row.label as string),
+    );
   const lossOf = (given: Classification[] = candidate): number =>
-    mean(texts.map(({ label = "" }, i) => -Math.log(Math.max(scoreOf(given[i], label), LEAST_SCORE))));
+    mean(rightScores(given).map((score) => -Math.log(Math.max(score, LEAST_SCORE))));
   return {
     tests: tests.filter(({ answers }) => answers.length > 0),
     changes: [...changes.values()],

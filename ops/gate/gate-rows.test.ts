@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSplit } from "./gate-rows.ts";
+import { findBundledRows, findSplit } from "./gate-rows.ts";
 
 test.each([
   [{ de: 1000, en: 500, fr: 250, ja: 3 }, [150, 100, 75, 0]],
@@ -10,4 +10,12 @@ test.each([
   );
   const { rows: split } = await findSplit([], "a", { rows });
   expect(Object.keys(sizes).map((lang) => split.filter(({ sides }) => sides[0].lang === lang).length)).toEqual(taken);
+});
+
+test("a model with the labels of harms has bundled rows, harmless ones among them", async () => {
+  const labels = ["insult", "threat", "identity_attack", "profanity", "severe", "sexual", "self_harm"];
+  const { rows } = await findBundledRows("harms", { labels, rows: [] });
+  expect(new Set(rows.flatMap((row) => Object.keys(row.labels)))).toEqual(new Set(labels));
+  expect(rows.filter((row) => row.othersAbsent && Object.keys(row.labels).length === 0).length).toBeGreaterThan(100);
+  expect(await findBundledRows("harms", { labels: labels.slice(1), rows: [] })).toBeUndefined();
 });

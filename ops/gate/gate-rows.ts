@@ -7,7 +7,8 @@ import { sameText } from "@sentiglot/trainer/corpus/examples";
 import { loadSource, type SourceRow } from "@sentiglot/trainer/corpus/sources";
 import type { ReadOptions } from "@sentiglot/trainer/data/row";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
-import { isLabelled } from "@sentiglot/trainer/objectives/objective";
+import { isLabelled, namedLabels } from "@sentiglot/trainer/objectives/objective";
+import { omit } from "es-toolkit";
 import * as z from "zod";
 import { FORMAT, format, readJson, writeJson } from "../stores/json-objects.ts";
 
@@ -44,7 +45,19 @@ const SPLIT = { share: 0.15, mostRows: 5000 };
 const SMALL = { share: 0.3, mostRows: 100 };
 
 /** Each has rows that are model-written and model-labelled, and that no bundled model was trained on. */
-const BUNDLED = ["sentiment", "toxicity"];
+const BUNDLED: Record<string, () => Promise<LabelledRow[]>> = {
+  sentiment: () => bundledRows("ops/gate/rows/sentiment.tsv"),
+  toxicity: () => bundledRows("ops/gate/rows/toxicity.tsv"),
+  async harms() {
+    const read: ReadOptions = { inputFormat: "unquoted-tsv", labelColumn: "harms", labelSeparator: ";" };
+    const rows = await bundledRows("base/rows/calibration/rows.tsv", read);
+    return rows.map(({ labels = {}, ...row }) => ({ ...row, labels: omit(labels, ["none"]) }));
+  },
+};
+
+async function bundledRows(file: string, read: ReadOptions = {}): Promise<LabelledRow[]> {
+  return (await readGateFile(packageFile(file), read)).rows;
+}
 
 export async function readGateFile(file: string, read: ReadOptions): Promise<GateRows> {
   const rows = labelledRows((await loadSource({ file, weight: 1 }, { ...read, dataDir: "." })).rows);
@@ -72,9 +85,9 @@ export async function findBundledRows(
   job: { labels: string[]; rows: LabelledRow[]; from?: Uint8Array },
 ): Promise<GateRows | undefined> {
   const own = new Set(job.rows.map(({ label }) => label));
-  for (const model of BUNDLED.filter((bundled) => job.from || bundled === name)) {
-    const { rows } = await readGateFile(packageFile(`ops/gate/rows/${model}.tsv`), {});
-    if (!rows.every(({ label }) => job.labels.includes(label as string))) continue;
+  for (const model of Object.keys(BUNDLED).filter((bundled) => job.from || bundled === name)) {
+    const rows = await BUNDLED[model]();
+    if (!rows.flatMap(namedLabels).every((label) => job.labels.includes(label))) continue;
     // An operator whose rows are all positive or negative has no use for `neutral`, and need not keep it.
     const used = rows.filter(({ label }) => own.has(label));
     return { source: "bundled", rows: new Set(used.map(({ label }) => label)).size > 1 ? used : rows };

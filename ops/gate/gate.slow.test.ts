@@ -7,13 +7,23 @@ import { retrain } from "../retraining/retrain.ts";
 import { readSettings } from "../retraining/settings.ts";
 
 const thresholds = [0.5, 0.9].map((score) => ({ label: "toxic", score }));
+/** Every model has the same deep body, which then reads the rows once. */
+const vectors = new Map();
 
 test.each(Object.entries(SPOILERS))("refuses a model that %s", async (_, spoil) => {
   const store = memoryStore();
   await writeFeedback(store, "toxicity", "1", { text: "What a filthy bass line, mate.", label: "ok" });
   const settings = await readSettings([], { from: "start.safetensors" });
   const from = await spoilt(spoil);
-  const record = await retrain({ name: "toxicity", stores: [store], feedback: [store], settings, from, thresholds });
+  const record = await retrain({
+    name: "toxicity",
+    stores: [store],
+    feedback: [store],
+    settings,
+    from,
+    thresholds,
+    vectors,
+  });
   expect(record.status).toBe("refused");
   expect([...store.objects.keys()].filter((key) => key.startsWith("models/"))).toEqual([]);
 });
@@ -27,6 +37,6 @@ test.each([
   await writeFeedback(store, "sentiment", "1", { text: "What a filthy bass line, mate.", label: "positive" });
   const settings = await readSettings([], { from: "start.safetensors" });
   const from = await spoilt(({ manifest }) => spoil(manifest), "sentiment");
-  const record = await retrain({ name: "sentiment", stores: [store], feedback: [store], settings, from });
+  const record = await retrain({ name: "sentiment", stores: [store], feedback: [store], settings, from, vectors });
   expect(record.status).toBe("refused");
 });

@@ -1,12 +1,14 @@
-// The gate on the bundled `toxicity`, with no rows of the operator's.
+// The gate on the fast reader of the bundled `toxicity`, with no rows of the operator's.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import { modelVersion, readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { expect, test } from "vitest";
 import { jsonLines, scratchFolder } from "../../harness/host/files.ts";
-import { SPOILERS, spoilt } from "../../harness/models/spoilt-models.ts";
+import { bundledFastFile, bundledFastModel } from "../../harness/models/bundled-models.ts";
+import { DEEP_SPOILERS, SPOILERS, spoilt } from "../../harness/models/spoilt-models.ts";
+import { tinyTransformerFile } from "../../harness/models/transformer-models.ts";
 import { memoryStore } from "../../harness/servers/memory-store.ts";
 import { publish } from "../releasing/publish.ts";
 import { addOrigin } from "../retraining/origins.ts";
@@ -14,13 +16,14 @@ import { formatRun } from "../retraining/report.ts";
 import { retrain } from "../retraining/retrain.ts";
 import { readSettings } from "../retraining/settings.ts";
 import { judge } from "./gate.ts";
+import { findBundledRows } from "./gate-rows.ts";
 
 const thresholds = [0.5, 0.9].map((score) => ({ label: "toxic", score }));
 
 async function run(from, store = memoryStore()) {
   await writeFeedback(store, "toxicity", "1", { text: "What a filthy bass line, mate.", label: "ok" });
   const changes = [];
-  const settings = await readSettings([], { from: "start.safetensors" });
+  const settings = await readSettings([], { from: "start.safetensors", effort: "fast" });
   const gating = { thresholds, onChanges: (found) => changes.push(...found) };
   const record = await retrain({ name: "toxicity", stores: [store], feedback: [store], settings, from, ...gating });
   return { record, changes, store };
@@ -57,11 +60,30 @@ test("a stable model that the gate would refuse does not keep a sound one out", 
   await addOrigin(store, "toxicity", { inputs: "earlier", version, generation: 0 });
   const from = await readBundled("toxicity");
   const { record } = await run(from, store);
-  expect(record).toMatchObject({ status: "released", gate: { against: await modelVersion(from) } });
+  expect(record).toMatchObject({
+    status: "released",
+    gate: { against: await modelVersion(await bundledFastModel("toxicity")) },
+  });
+});
+
+test("sees harm in either reader alone", async () => {
+  const sound = tinyTransformerFile(await bundledFastFile("toxicity"));
+  sound.tensors["deep.head.kernel"].data.fill(0);
+  const stable = await writeModelFile(sound);
+  const { source, rows } = await findBundledRows("toxicity", { labels: sound.manifest.labels, rows: [] });
+  const options = { stable, thresholds, isReleased: true, vectors: new Map() };
+  async function worseAt(spoil) {
+    const file = readModelFile(stable.slice());
+    spoil(file);
+    const { verdict } = await judge(await writeModelFile(file), [{ source, rows: rows.slice(0, 300) }], options);
+    return [...new Set(verdict.comparisons.filter(({ worse }) => worse).map(({ effort = "auto" }) => effort))];
+  }
+  expect(await worseAt(DEEP_SPOILERS["leans to toxic when it reads deeply"])).toEqual(["auto"]);
+  expect(await worseAt(SPOILERS["is never sure enough to block"])).toEqual(["fast"]);
 });
 
 test("refuses a new split in which two of three labels have changed places", async () => {
-  const stable = await readBundled("sentiment");
+  const stable = await bundledFastModel("sentiment");
   const texts = { negative: "Awful, I hate it", neutral: "The shop opens at nine", positive: "Wonderful, I love it" };
   async function reasonsWith(names) {
     const rows = Object.entries(texts).flatMap(([label, text]) =>

@@ -1,12 +1,13 @@
 // Compares the candidate with the stable model on the trusted rows, and gives a verdict.
-import { modelVersion, readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { type ModelFile, modelVersion, readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { deepReaderOf } from "@sentiglot/shared/families/transformer/file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { quote, quoteAll } from "@sentiglot/trainer/data/messages";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { shareEstimate } from "@sentiglot/trainer/metrics/intervals";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
 import * as z from "zod";
-import { askModels, type Change, type Threshold, thresholdSchema } from "./answers.ts";
+import { type Asked, type Asking, askModels, type Change, type Threshold, thresholdSchema } from "./answers.ts";
 import { type GateRows, gateSource } from "./gate-rows.ts";
 import { type Answer, compare, comparisonSchema, groupAnswers, type Model, shareRight } from "./paired-test.ts";
 
@@ -14,6 +15,8 @@ const findingSchema = comparisonSchema.extend({
   /** The rows, if they are not the verdict's. */
   source: gateSource.optional(),
   at: thresholdSchema.optional(),
+  /** Present if it is of the fast readers alone, beside a comparison at the default effort. */
+  effort: z.literal("fast").optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -31,29 +34,46 @@ export const verdictSchema = z.object({
 });
 export type Verdict = z.infer<typeof verdictSchema>;
 
-export interface GateOptions {
+export interface GateOptions extends Pick<Asking, "vectors" | "progress"> {
   stable?: Uint8Array;
   floor?: number;
   /** The scores at which the operator's policy acts. */
   thresholds?: Threshold[];
   /** Whether the stable model is a release, which new rows must bear out. Any other they need only not contradict. */
   isReleased: boolean;
+  /** Whether to leave out the deep readers. */
+  isFast?: boolean;
 }
 
-/** The first rows give the score. The candidate must be no worse on any. */
+/**
+ * The first rows give the score. The candidate must be no worse on any, at the default effort. If both models have deep
+ * readers it must be no worse without them either, since requests may ask for that, and get it past their budget.
+ */
 export async function judge(
   candidate: Uint8Array,
   sets: GateRows[],
-  { floor = 0, stable, thresholds, isReleased }: GateOptions,
+  { floor = 0, stable, isReleased, isFast, vectors = new Map(), ...asking }: GateOptions,
 ): Promise<{ verdict: Verdict; changes: Change[] }> {
   await startWasmOnNode();
-  const asked = sets.map((set) => askModels(set, { candidate, stable }, thresholds));
-  const comparisons = (stable ? sets : []).flatMap(({ source }, i) => {
-    const { tests } = asked[i];
+  const files = { candidate: readModelFile(candidate), stable: stable && readModelFile(stable) };
+  const isTwofold = !isFast && Object.values(files).every((file) => file && deepReaderOf(file));
+  const all: (Asked & Pick<Finding, "effort"> & { set: GateRows })[] = [];
+  for (const effort of isTwofold ? [undefined, "fast" as const] : [undefined]) {
+    for (const set of sets) {
+      const answers = await askModels(set, files, { ...asking, vectors, effort: isFast ? "fast" : (effort ?? "auto") });
+      all.push({ ...answers, set, effort });
+    }
+  }
+  const asked = all.slice(0, sets.length);
+  const comparisons = (stable ? all : []).flatMap(({ tests, set, effort }) => {
     // The bundled rows stand for all that the operator's rows say nothing of, so there nothing may be traded away.
-    const rules = { isStrict: source === "bundled", tests: tests.filter(({ at }) => at?.score === undefined).length };
+    const rules = {
+      isStrict: set.source === "bundled",
+      tests: tests.filter(({ at }) => at?.score === undefined).length * (isTwofold ? 2 : 1),
+    };
+    const source = set === sets[0] ? undefined : set.source;
     return tests.flatMap(({ at, answers }) =>
-      compare(answers, rules).map((comparison) => ({ ...comparison, at, source: i > 0 ? source : undefined })),
+      compare(answers, rules).map((comparison) => ({ ...comparison, at, source, effort })),
     );
   });
 
@@ -63,8 +83,8 @@ export async function judge(
   const reasons = comparisons.filter(({ worse }) => worse).map(describeLoss);
   if (score < floor)
     reasons.push(`its balanced accuracy, ${percent(score)}%, is under the floor of ${percent(floor)}%`);
-  const general = asked.find((_, i) => sets[i].source === "bundled");
-  if (general && stable) reasons.push(...unseenLosses(general.logLoss, { candidate, stable }));
+  const general = all.filter(({ set }) => set.source === "bundled");
+  if (general.length > 0 && files.stable) reasons.push(...unseenLosses(general, { ...files, stable: files.stable }));
   const borneOut = own.filter(({ answers }) => bearsOut(answers, isReleased && sets.length === 1));
   if (source === "new split" && stable && 2 * borneOut.length < own.length) {
     reasons.push(
@@ -82,14 +102,16 @@ export async function judge(
 const MAX_LOG_LOSS = 1.25;
 
 /** What no count of right answers on the bundled rows would show. */
-function unseenLosses(logLoss: Record<Model, number>, files: Record<Model, Uint8Array>): string[] {
-  const [kept, listed] = [files.candidate, files.stable].map((bytes) => readModelFile(bytes).manifest.languages);
+function unseenLosses(asked: (Asked & Pick<Finding, "effort">)[], files: Record<Model, ModelFile>): string[] {
+  const [kept, listed] = [files.candidate, files.stable].map(({ manifest }) => manifest.languages);
   // One or two may have come from rows that are gone.
   const dropped = listed.filter((lang) => !kept.includes(lang));
-  const [after, before] = [logLoss.candidate, logLoss.stable].map((loss) => loss.toFixed(2));
   return [
-    logLoss.candidate > MAX_LOG_LOSS * logLoss.stable &&
-      `its log loss on the bundled rows is ${after} against ${before}`,
+    ...asked.map(
+      ({ logLoss: { candidate, stable }, effort }) =>
+        candidate > MAX_LOG_LOSS * stable &&
+        `its log loss on the bundled rows${describeTest({ effort })} is ${candidate.toFixed(2)} against ${stable.toFixed(2)}`,
+    ),
     dropped.length > 0.1 * listed.length && `it no longer reads ${quoteAll(dropped)}`,
   ].filter((reason) => reason !== false);
 }
@@ -127,9 +149,9 @@ function bearsOut(answers: Answer[], mustBeat: boolean): boolean {
   );
 }
 
-export function describeTest({ source, at }: Finding): string {
+export function describeTest({ source, at, effort }: Pick<Finding, "source" | "at" | "effort">): string {
   const question = at?.score === undefined ? ` for ${quote(at?.label ?? "")}` : ` at ${quote(at.label)} ≥ ${at.score}`;
-  return `${source ? ` on the ${source} rows` : ""}${at ? question : ""}`;
+  return `${source ? ` on the ${source} rows` : ""}${at ? question : ""}${effort ? " at effort fast" : ""}`;
 }
 
 function describeLoss(finding: Finding): string {

@@ -9,18 +9,19 @@ import { readBundledModel } from "../releasing/same-labels.ts";
 import { readVersion } from "../releasing/version-files.ts";
 import { unmovedSince } from "./catch-up.ts";
 import { addOrigin, type Origin, standingOf } from "./origins.ts";
-import type { RunOptions, RunPlan } from "./run-plan.ts";
+import type { Run, RunOptions, RunPlan } from "./run-plan.ts";
 import type { RunRecord } from "./run-record.ts";
 
 /** The bundled rows are general, and cannot show what would be lost with a user's own model. */
 export async function checkComparable(
-  { gates, job: { from } }: RunPlan,
+  { gates, job: { from, start } }: RunPlan,
   { name }: RunOptions,
   release: Release | undefined,
   origins: Origin[],
 ): Promise<void> {
   if (!release || gates[0].source !== "bundled") return;
-  const ours = [from && (await modelVersion(from)), ...origins.map(({ version }) => version)];
+  const starts = await Promise.all([from, start].map((bytes) => bytes && modelVersion(bytes)));
+  const ours = [...starts, ...origins.map(({ version }) => version)];
   if (ours.includes(release.stable)) return;
   throw new InputError(
     `the stable ${name}, ${release.stable}, is not the model that this run starts from. ` +
@@ -30,8 +31,8 @@ export async function checkComparable(
 
 export async function releaseCandidate(
   bytes: Uint8Array,
-  { inputs, gates, job: { from } }: RunPlan,
-  { name, stores, settings, thresholds, onChanges }: RunOptions,
+  { inputs, gates, job }: RunPlan,
+  { name, stores, settings, thresholds, onChanges, vectors, progress }: Run,
 ): Promise<Pick<RunRecord, "status" | "version" | "gate" | "generation">> {
   const version = await checkServable(bytes, "the trained model");
   // Read now: training takes long enough for a person to have moved it.
@@ -42,9 +43,20 @@ export async function releaseCandidate(
   if (standing) return remember().then(() => standing);
 
   const bundled = await readBundledModel(name);
-  const startsFromBundled = bundled && from && Buffer.compare(bundled, from) === 0;
+  const { start: from } = job;
+  const startsFromBundled = bundled && from && job.from && Buffer.compare(bundled, job.from) === 0;
   const stable = release ? await readVersion(stores, name, release.stable) : (bundled ?? from);
-  const standard = { stable, floor: settings.floor, thresholds, isReleased: Boolean(release) };
+  // An operator who gives up the deep reader has chosen that loss.
+  const isFast = (job.effort ?? settings.effort) === "fast";
+  const standard = {
+    stable,
+    floor: settings.floor,
+    thresholds,
+    isReleased: Boolean(release),
+    isFast,
+    vectors,
+    progress,
+  };
   let judged = await judge(bytes, gates, standard);
   if (judged.verdict.reasons.length > 0 && release && startsFromBundled && gates[0].source === "bundled") {
     // A stable model that flags too much has a recall that no sound one can match, and could never be replaced.

@@ -48,10 +48,12 @@ function findingRow({ of, name, texts, stable, candidate, gained, lost, p, worse
   return [`${of} ${name}`, ...figures, worse ? "worse" : ""];
 }
 
-/** A table for each set of rows and threshold. A language is listed only if its answers have changed. */
+/** A table for each set of rows and threshold. A language is listed only if its answers have changed, and effort `fast` if it is worse. */
 function tablesOf(findings: Finding[], against: string): string[] {
   const header = ["Texts", `Right by ${against}`, "Right now", "Gained", "Lost", "p", ""];
-  const listed = findings.filter(({ of, gained, lost }) => of !== "language" || gained + lost > 0);
+  const listed = findings.filter(({ of, gained, lost, effort, worse }) =>
+    effort ? worse : of !== "language" || gained + lost > 0,
+  );
   return groups(listed, describeTest).map(([test, own]) =>
     formatTable({ title: "", header: [`Answers${test}`, ...header], rows: own.map(findingRow) }),
   );

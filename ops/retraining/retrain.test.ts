@@ -284,7 +284,7 @@ describe("feedback", () => {
   describe("alone, on a bundled model", async () => {
     const from = await readBundled("sentiment");
     const alone = async (store) => {
-      const settings = await readSettings([], { from: "sentiment", canary: 5 });
+      const settings = await readSettings([], { from: "sentiment", canary: 5, effort: "fast" });
       return retrain({ name: "sentiment", stores: [store], feedback: [store], settings, from, backend: "wasm" });
     };
 

@@ -21,7 +21,7 @@ export type RetrainOptions = RunOptions & Partial<Omit<JobOptions, "files">>;
 
 /** Gives the run's record, which it has stored. A refusal by the gate is a record, not an error. */
 export async function retrain(options: RetrainOptions): Promise<RunRecord> {
-  const { name, stores, progress = SILENT } = options;
+  const { name, stores, progress = SILENT, vectors = new Map() } = options;
   const record = newRunRecord(checkModelName(name));
   const finish = (): Promise<void> =>
     writeRunRecord(stores[0], Object.assign(record, { finished: new Date().toISOString() }));
@@ -32,7 +32,7 @@ export async function retrain(options: RetrainOptions): Promise<RunRecord> {
     onSkip: (skipped) => options.read?.onSkip?.({ ...skipped, file: files.explain(skipped.file) }),
   };
   try {
-    await work(record, { ...options, read, files, progress });
+    await work(record, { ...options, read, files, progress, vectors });
   } catch (error) {
     record.status = "failed";
     record.failure = error instanceof InputError ? "input" : error instanceof StoreError ? "store" : "other";
@@ -53,7 +53,7 @@ async function work(record: RunRecord, options: Run): Promise<void> {
 
   const plan = await planRun(options, await findInterrupted(stores[0], name));
   const { inputs, rows, feedback } = plan;
-  Object.assign(record, { inputs, rows, feedback });
+  Object.assign(record, { inputs, rows, feedback, effort: plan.job.effort });
   const release = (await readRelease(stores[0], name))?.release;
   const origins = await readOrigins(stores[0], name);
   const standing = standingOfInputs(inputs, origins, release);
@@ -65,11 +65,17 @@ async function work(record: RunRecord, options: Run): Promise<void> {
   else {
     if (!settings.newLabels) await checkSameLabels(plan.job, stores, name, release);
     await checkComparable(plan, options, release, origins);
-    const { bytes, trained } = await trainOnce(plan, options);
+    const { bytes, trained, save } = await trainOnce(plan, options);
     record.trained = trained && !isEmpty;
-    Object.assign(record, await releaseCandidate(bytes, plan, options));
+    const outcome = await releaseCandidate(bytes, plan, options).catch((error) =>
+      save().then(() => Promise.reject(error)),
+    );
+    Object.assign(record, outcome);
+    if (outcome.status === "refused" || outcome.status === "waiting") {
+      await save();
+      return keepCandidate(stores[0], name, inputs);
+    }
   }
-  if (record.status === "refused" || record.status === "waiting") return keepCandidate(stores[0], name, inputs);
   record.pruned = await prune(stores, name, settings.keep);
   await discardWork(stores[0], name);
 }

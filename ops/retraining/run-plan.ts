@@ -12,6 +12,7 @@ import { findBundledRows, findSplit, type GateRows, readGateFile } from "../gate
 import { type ChosenFeedback, chooseFeedback, readDecisions } from "./feedback.ts";
 import { type Job, type JobOptions, openJob } from "./job.ts";
 import type { Settings } from "./settings.ts";
+import { stableEffort } from "./stable-effort.ts";
 
 export interface RunOptions {
   name: string;
@@ -47,7 +48,14 @@ export interface RunPlan {
 export async function planRun(run: Run, interrupted?: { inputs: string; feedbackUntil: number }): Promise<RunPlan> {
   const { name, stores, settings, from, read, files } = run;
   const given = settings.gate && (await readGateFile(await files.fetch(settings.gate), read));
-  const job = await openJob(settings, from, run);
+  const kept = await stableEffort(stores, name);
+  const job = await openJob(settings, from, run, kept);
+  if (kept === "fast" && job.effort === "fast" && !settings.effort) {
+    run.progress.note(
+      `The stable ${name} has no deep reader, so this run keeps its format and adds none. ` +
+        "Once every edge is upgraded, give --effort auto.",
+    );
+  }
   const own = given || (await findSplit(stores, name, job));
   const gates = [own, given ? undefined : await findBundledRows(name, job)].filter((rows) => rows !== undefined);
   if (gates.length === 0) {

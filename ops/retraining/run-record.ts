@@ -1,4 +1,5 @@
 // What each run of `retrain` leaves in the first store. It holds no text, and so no error message either.
+import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { runFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import * as z from "zod";
@@ -20,6 +21,8 @@ export const runRecordSchema = z.looseObject({
   /** The labelled rows of the files, less those of the gate. */
   rows: z.int().optional(),
   feedback: feedbackCounts.optional(),
+  /** What a model of the head family is trained for. At `fast` it has no deep reader. */
+  effort: z.enum(EFFORTS).optional(),
   trained: z.boolean(),
   /** What these inputs gave. */
   version: z.string().optional(),

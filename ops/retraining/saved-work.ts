@@ -5,6 +5,7 @@ import { joinFile, partsOf, splitFile } from "@sentiglot/shared/artifact/parts";
 import { checkpointFolder } from "@sentiglot/shared/store/keys";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import { findPart } from "@sentiglot/shared/store/parts";
+import { once } from "es-toolkit";
 import * as z from "zod";
 import { storedPart } from "../releasing/version-files.ts";
 import { unlessDamaged } from "../stores/damage.ts";
@@ -20,11 +21,19 @@ const UNFINISHED = "unfinished.json";
 const unfinishedSchema = z.object({ format, inputs: z.string(), feedbackUntil: z.number() });
 type Unfinished = z.infer<typeof unfinishedSchema>;
 
+export interface Candidate {
+  bytes: Uint8Array;
+  /** Whether this run trained it. */
+  trained: boolean;
+  /** Keeps it for the next run, unless that has been done. */
+  save(): Promise<void>;
+}
+
 /** Trains with checkpoints, unless an earlier run got as far as the finished file. Work on other inputs is deleted. */
 export async function trainOnce(
   { inputs, feedbackUntil, train }: RunPlan,
   { name, stores: [store], settings, progress }: Run,
-): Promise<{ bytes: Uint8Array; trained: boolean }> {
+): Promise<Candidate> {
   const folder = `${checkpointFolder(name)}${inputs}/`;
   await discardWork(store, name, folder);
 
@@ -48,11 +57,12 @@ export async function trainOnce(
   const finished = await load("candidate.safetensors", (bytes) => withStoredParts(store, bytes));
   if (finished) {
     progress.note("An earlier run has trained these inputs, and its model is used.");
-    return { bytes: finished, trained: false };
+    return { bytes: finished, trained: false, async save() {} };
   }
   if (feedbackUntil !== undefined) {
     await save(UNFINISHED, Buffer.from(JSON.stringify({ format: FORMAT, inputs, feedbackUntil })));
   }
+  const began = performance.now();
   let fits = 0;
   const bytes = await train(() => {
     const file = `fit-${++fits}.safetensors`;
@@ -66,8 +76,10 @@ export async function trainOnce(
       },
     };
   });
-  await save("candidate.safetensors", await withoutStoredParts(store, bytes));
-  return { bytes, trained: true };
+  const keep = once(async () => save("candidate.safetensors", await withoutStoredParts(store, bytes)));
+  // Most candidates are released at once, so one that was quick to train is not uploaded twice.
+  if (performance.now() - began >= settings.checkpointEvery) await keep();
+  return { bytes, trained: true, save: keep };
 }
 
 /** A candidate is saved without the parts that the store has. If one is pruned meanwhile, the training is done again. */

@@ -1,5 +1,6 @@
 // What a run of `retrain` is told: its flags, over a recipe's `[retrain]` table, over the defaults.
 import { dirname, resolve } from "node:path";
+import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { isRecipe } from "@sentiglot/trainer/pipeline/is-recipe";
 import type { OpenOptions } from "@sentiglot/trainer/pipeline/open-recipe";
@@ -17,6 +18,7 @@ const retrainTable = z.strictObject({
   data: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(path)).default([]),
   from: path.optional(),
   gate: path.optional(),
+  effort: z.enum(EFFORTS).optional(),
   /** The least balanced accuracy on the gate's rows. */
   floor: z.number(SHARE).min(0, SHARE).max(1, SHARE).optional(),
   canary: canaryPercent.optional(),

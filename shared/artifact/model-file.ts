@@ -33,13 +33,13 @@ export type ReadPart = (part: Part) => Promise<Uint8Array>;
 export const VERSION_LENGTH = 12;
 
 /** From format 2, the tensors that a family keeps in a body: those that fitting a new head leaves as they are. */
-const CONVOLUTION_BODY = {
-  family: "convolution",
-  names: /^(tokenizer|table|layer\d+|topic|context|transfer\.drift)(\.|$)/,
-};
+const FAST_BODIES = [
+  { family: "convolution", names: /^(tokenizer|table|layer\d+|topic|context|transfer\.drift)(\.|$)/ },
+  { family: "lexicons", names: /^(kept|letters)\./ },
+];
 const BODIES = new Map([
-  ["convolution", [CONVOLUTION_BODY]],
-  ["transformer", [CONVOLUTION_BODY, { family: "transformer", names: /^deep\.body\./ }]],
+  ["convolution", FAST_BODIES],
+  ["transformer", [...FAST_BODIES, { family: "transformer", names: /^deep\.body\./ }]],
 ]);
 
 export async function sha256(bytes: Uint8Array): Promise<string> {

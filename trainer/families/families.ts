@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { readModelFile } from "@sentiglot/shared/artifact/model-file";
 import * as z from "zod";
 import type { DataRules } from "../corpus/sources.ts";
 import type { Learner, Run } from "../fitting/learner.ts";
@@ -7,13 +6,13 @@ import { attentionLearner } from "./attention/learner.ts";
 import { attentionRecipe } from "./attention/recipe.ts";
 import { autoencoderLearner } from "./autoencoder/learner.ts";
 import { autoencoderRecipe } from "./autoencoder/recipe.ts";
-import { readBase } from "./base/bundled.ts";
 import { convolutionLearner } from "./convolution/learner.ts";
 import { convolutionRecipe } from "./convolution/recipe.ts";
 import { headLearner } from "./head/learner.ts";
+import { type NamedModels, openReaders } from "./head/readers.ts";
 import { headRecipe } from "./head/recipe.ts";
 import { headRules } from "./head/rules.ts";
-import { REPLAY, settingsOf } from "./head/start.ts";
+import { REPLAY } from "./head/start.ts";
 import { ngramLearner, ngramRecipe } from "./ngram/learner.ts";
 
 /** A recipe's `[model]` table. */
@@ -32,14 +31,15 @@ export interface Family {
   /** How many rows the model that it continues counts as. */
   priorRows?: number;
   needsNoGpu?: boolean;
+  /** Whether its model has a deep reader. */
+  isDeep?: boolean;
   /** Whether it can learn independent labels. */
   takesSeveralLabels?: boolean;
   /** The files that it reads besides the data. */
   files?: string[];
 }
 
-/** `from` is the file of the model that the recipe continues. */
-export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Uint8Array): Promise<Family> {
+export async function openFamily(recipe: ModelRecipe, dataDir: string, models: NamedModels = {}): Promise<Family> {
   switch (recipe.family) {
     case "attention":
       return { learner: (run) => attentionLearner(recipe, run) };
@@ -52,13 +52,13 @@ export async function openFamily(recipe: ModelRecipe, dataDir: string, from?: Ui
         takesSeveralLabels: true,
       };
     case "head": {
-      const model = from ? readModelFile(from) : await readBase(recipe.base);
-      settingsOf(model);
+      const readers = await openReaders(recipe, models);
       return {
-        learner: (run) => headLearner(recipe, model, Boolean(from), run),
-        rules: headRules(model, Boolean(from)),
-        priorRows: from && REPLAY.vectors,
-        needsNoGpu: true,
+        learner: (run) => headLearner(recipe, readers, run),
+        rules: headRules(readers.fast, readers.continued),
+        priorRows: models.from && REPLAY.vectors,
+        needsNoGpu: !readers.deep,
+        isDeep: Boolean(readers.deep),
         takesSeveralLabels: true,
       };
     }

@@ -3,9 +3,12 @@ import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import type { SeededRandom } from "@sentiglot/shared/core/random";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
+import { trainingBackend } from "../backends/common/backend.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import type { Example, Side } from "../corpus/examples.ts";
+import type { ReadingOptions, Vectors } from "../encoding/vectors.ts";
 import type { Progress } from "../host/progress.ts";
+import type { HeldOut } from "../objectives/objective.ts";
 import type { Checkpoints } from "./checkpoints.ts";
 
 /** What one run of a recipe shares with its family and its steps. */
@@ -18,6 +21,25 @@ export interface Run {
   /** Learning curves, which go into the model file. */
   curves: CurvePoint[];
   checkpoints?: Checkpoints;
+  /** What deep bodies have read so far. */
+  vectors?: Vectors;
+}
+
+/** How a run has texts read deeply. */
+export function readingOf({ vectors, progress }: Run): ReadingOptions {
+  return { vectors, progress, engine: trainingBackend() };
+}
+
+/** An answer from a fit that left out the text's fold. */
+export interface OutOfFold extends HeldOut {
+  side: Side;
+  fold: number;
+}
+
+export interface Finished {
+  file: ModelFile;
+  /** Logits that give, at the main head's temperature, the scores of the finished model out of fold. */
+  answers: HeldOut[];
 }
 
 /** A family's part of a model file, already int8. */
@@ -33,8 +55,8 @@ export interface Fitted {
   minCoverage: number;
   /** Present if it is not to be fitted. */
   calibration?: Pick<Manifest["calibration"], "temperatures" | "thresholds">;
-  /** Tensors that can be made only once the model is calibrated. */
-  afterCalibration?(file: ModelFile): StoredTensors;
+  /** Adds what can be made only once the model is calibrated. The models that steps ask go without it. */
+  finish?(file: ModelFile, answers: OutOfFold[]): Promise<Finished>;
   /** The logits before quantising, which show what int8 costs. */
   floatLogits(sides: Side[]): Promise<number[][]>;
 }
@@ -48,4 +70,6 @@ export interface Learner {
   fit(examples: Example[], validation: Example[], stage: string): Promise<Fitted>;
   /** The same learner, ever less regularised, for cross-validation to choose from. */
   looser?: Learner[];
+  /** Whether `finish` needs an answer for every row, and not only enough to score. */
+  needsEveryFold?: boolean;
 }

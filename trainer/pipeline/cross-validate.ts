@@ -1,7 +1,7 @@
 // Holds out each fold in turn, to choose how to fit, and to score and calibrate that choice.
 import { singleSides } from "../corpus/examples.ts";
 import { assignFolds } from "../corpus/splits.ts";
-import type { Fitted } from "../fitting/learner.ts";
+import type { Fitted, OutOfFold } from "../fitting/learner.ts";
 import { SILENT } from "../host/progress.ts";
 import type { HeldOut } from "../objectives/objective.ts";
 import { isOptional, type Plan } from "./plan.ts";
@@ -15,7 +15,7 @@ export const MIN_SCORED_ROWS = 20;
 export interface Choice {
   plan: Plan;
   /** Each from a fit that never saw the row. Empty if there were too few rows. */
-  answers: HeldOut[];
+  answers: OutOfFold[];
 }
 
 /** The objective's score, and about one standard error of it. */
@@ -44,14 +44,15 @@ export async function crossValidate(plan: Plan, fit: (plan: Plan) => Promise<Fit
   if (rows.length < MIN_SCORED_ROWS || new Set(folds).size < 2) return { plan: required, answers: [] };
 
   const task = run.progress.task("Validating");
-  async function attempt(tried: Plan): Promise<Attempt> {
-    const answers: HeldOut[] = [];
-    for (let fold = 0; fold < recipe.data.folds && answers.length < ENOUGH_HELD_OUT; fold++) {
+  /** Goes on from the folds that have `answers`. */
+  async function attempt(tried: Plan, enough = ENOUGH_HELD_OUT, answers: OutOfFold[] = []): Promise<Attempt> {
+    for (let fold = (answers.at(-1)?.fold ?? -1) + 1; fold < recipe.data.folds && answers.length < enough; fold++) {
       const corpus = { ...run.corpus, train: rows.filter((_, i) => folds[i] !== fold) };
       const held = singleSides(rows.filter((_, i) => folds[i] === fold));
       const fitted = await fit({ ...tried, run: { ...run, corpus, progress: SILENT } });
       const logits = await fitted.floatLogits(held.map(({ sides }) => sides[0]));
-      answers.push(...held.map(({ sides, target }, i) => ({ target, logits: logits[i], lang: sides[0].lang })));
+      for (const [i, { sides, target }] of held.entries())
+        answers.push({ target, logits: logits[i], lang: sides[0].lang, side: sides[0], fold });
       task.advance(1);
     }
     return { plan: tried, answers, ...scoreOf(tried, answers) };
@@ -69,6 +70,7 @@ export async function crossValidate(plan: Plan, fit: (plan: Plan) => Promise<Fit
     const whole = await attempt({ ...chosen.plan, steps: plan.steps });
     if (reaches(whole, chosen.value)) chosen = whole;
   }
+  if (plan.learner.needsEveryFold) chosen = await attempt(chosen.plan, Infinity, chosen.answers);
   task.finish();
   return chosen;
 }

@@ -2,13 +2,14 @@
 import { basename } from "node:path";
 import { formatFor, type Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
-import { openClassifier } from "@sentiglot/shared/classifier/classifier";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { loadNetwork } from "@sentiglot/shared/families/families";
 import { MAIN_HEAD } from "@sentiglot/shared/families/network/network";
+import { deepReaderOf } from "@sentiglot/shared/families/transformer/file";
 import { loadTokenizer } from "@sentiglot/shared/text/tokenizers";
-import type { Corpus } from "../corpus/corpus.ts";
 import { type Example, inLanguages, NO_LANGUAGE, singleSides } from "../corpus/examples.ts";
-import type { Fitted } from "../fitting/learner.ts";
+import { classifyAll } from "../encoding/classify-all.ts";
+import { type Fitted, type Run, readingOf } from "../fitting/learner.ts";
 import type { HeldOut, Scored } from "../objectives/objective.ts";
 import type { Plan } from "./plan.ts";
 
@@ -40,7 +41,9 @@ export function calibratedFile(fitted: Fitted, { recipe, run }: Plan, answers: H
   const { labels, objective, validation } = run.corpus;
   // A model file may be published, and a path may tell of its owner.
   const withoutFolders = (key: string, value: unknown) =>
-    key === "file" && /^(\/|\w:|s3:)/.test(String(value)) ? basename(String(value).replace(/\?.*/s, "")) : value;
+    (key === "file" || key === "body") && /^(\/|\w:|s3:)/.test(String(value))
+      ? basename(String(value).replace(/\?.*/s, ""))
+      : value;
   const manifest: Manifest = {
     format: formatFor(objective.name),
     family,
@@ -68,19 +71,16 @@ export function calibratedFile(fitted: Fitted, { recipe, run }: Plan, answers: H
     manifest.calibration.temperatures[head] = temperature;
     manifest.calibration.thresholds ??= thresholds;
   }
-  return { manifest, tensors: { ...tensors, ...fitted.afterCalibration?.({ manifest, tensors }) } };
+  return { manifest, tensors };
 }
 
 /**
  * Writes the scores into the manifest, and gives the predictions for the rows that were held out. Each side is scored
- * alone, through the served path. `floatAccuracy`, or `floatMicroF1`, is the same model before int8.
+ * alone, through the served path. `floatAccuracy`, or `floatMicroF1`, is the same model before int8. A model with
+ * a deep reader has `fastAccuracy`, or `fastMicroF1`, in its place.
  */
-export async function scoreFile(
-  file: ModelFile,
-  fitted: Fitted,
-  corpus: Corpus,
-  answers: HeldOut[],
-): Promise<Scored[]> {
+export async function scoreFile(file: ModelFile, fitted: Fitted, run: Run, answers: HeldOut[]): Promise<Scored[]> {
+  const { corpus } = run;
   const { labels, scores, calibration } = file.manifest;
   const { objective } = corpus;
   const activated = ({ logits, ...row }: HeldOut): Scored => ({
@@ -91,28 +91,28 @@ export async function scoreFile(
     const figures = { rows: rows.length, ...objective.measure(rows, calibration.thresholds).figures, ...more };
     scores[name] = Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(5))]));
   }
-  const classifier = openClassifier(file);
   async function score(name: string, examples: Example[], more = {}): Promise<Scored[]> {
     const texts = singleSides(examples);
-    const rows = texts.map(({ sides: [side], target }) => {
-      const given = classifier.classify(side).scores;
-      return { target, probabilities: labels.map((label) => given[label]), lang: side.lang };
-    });
-    const logits = await fitted.floatLogits(texts.map(({ sides }) => sides[0]));
-    const floats = texts.map(({ target }, i) => activated({ target, logits: logits[i] }));
-    const [[first, value]] = Object.entries(objective.measure(floats, calibration.thresholds).figures);
-    record(name, rows, { [`float${first[0].toUpperCase()}${first.slice(1)}`]: value, ...more });
+    const sides = texts.map(({ sides: [side] }) => side);
+    const served = async (effort: Effort): Promise<Scored[]> =>
+      (await classifyAll(file, sides, effort, readingOf(run))).map(({ scores: given }, i) => ({
+        target: texts[i].target,
+        probabilities: labels.map((label) => given[label]),
+        lang: sides[i].lang,
+      }));
+    const floats = async (): Promise<Scored[]> =>
+      (await fitted.floatLogits(sides)).map((logits, i) => activated({ target: texts[i].target, logits }));
+    const rows = await served("auto");
+    const [kind, others] = deepReaderOf(file) ? ["fast", await served("fast")] : ["float", await floats()];
+    const [[first, value]] = Object.entries(objective.measure(others, calibration.thresholds).figures);
+    record(name, rows, { [`${kind}${first[0].toUpperCase()}${first.slice(1)}`]: value, ...more });
     return rows;
   }
 
-  try {
-    const validation = inLanguages(corpus.validation, fitted.languages);
-    let heldOut = answers.map(activated);
-    if (heldOut.length > 0) record("validation", heldOut);
-    else if (validation.length > 0) heldOut = await score("validation", validation);
-    for (const { name, examples, seenInTraining } of corpus.evaluation) await score(name, examples, { seenInTraining });
-    return heldOut;
-  } finally {
-    classifier.dispose();
-  }
+  const validation = inLanguages(corpus.validation, fitted.languages);
+  let heldOut = answers.map(activated);
+  if (heldOut.length > 0) record("validation", heldOut);
+  else if (validation.length > 0) heldOut = await score("validation", validation);
+  for (const { name, examples, seenInTraining } of corpus.evaluation) await score(name, examples, { seenInTraining });
+  return heldOut;
 }

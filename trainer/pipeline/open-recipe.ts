@@ -1,11 +1,12 @@
 // From a recipe's path, or from files of rows, to a checked recipe and the family that it names.
 import { dirname, resolve } from "node:path";
 import { modelVersion } from "@sentiglot/shared/artifact/model-file";
+import type { Effort } from "@sentiglot/shared/classifier/effort";
 import { type Family, openFamily } from "../families/families.ts";
 import { readModel, teacherPath } from "../steps/teachers.ts";
 import { defaultRecipe } from "./default-recipe.ts";
 import { isRecipe } from "./is-recipe.ts";
-import { parseRecipe, type Recipe, readToml } from "./recipe.ts";
+import { parseRecipe, type Recipe, readToml, withEffort } from "./recipe.ts";
 
 /** The path of a TOML file, or what the default recipe needs. `from` is the file of a model that was found already. */
 export type RecipeSource = string | { files: string[]; from?: Uint8Array };
@@ -17,7 +18,12 @@ export interface OpenOptions {
   seed?: number;
   /** `key.path=value` replacements of the recipe's settings. */
   set?: string[];
+  /** Replaces `model.effort`. `fast` gives a small model with no deep reader. For files of rows the default is `auto`. */
+  effort?: Effort;
 }
+
+/** The options that a teacher's recipe does not take from its pupil's. */
+export const FOR_TEACHERS: OpenOptions = { set: [], effort: undefined };
 
 export interface OpenRecipe {
   /** What messages call it. Teachers are relative to its folder. */
@@ -29,18 +35,28 @@ export interface OpenRecipe {
   from?: Uint8Array;
 }
 
-export async function openRecipe(source: RecipeSource, options: OpenOptions = {}): Promise<OpenRecipe> {
+/** `usual` is the effort if neither the options nor the recipe give one. */
+export async function openRecipe(
+  source: RecipeSource,
+  options: OpenOptions = {},
+  usual: Effort | undefined = typeof source === "string" ? undefined : "auto",
+): Promise<OpenRecipe> {
   const isFile = typeof source === "string";
   const path = isFile ? source : "the default recipe";
   const table = isFile
     ? await readToml(path)
     : defaultRecipe(source.files, source.from && (await modelVersion(source.from)));
   const written = parseRecipe(table, path, options.set);
-  const recipe = { ...written, seed: options.seed ?? written.seed };
+  const model = withEffort(written.model, options.effort, usual);
+  const recipe = { ...written, seed: options.seed ?? written.seed, model };
   const named = "from" in recipe.model ? recipe.model.from : undefined;
   const from = (!isFile && source.from) || (named ? await readModel(named, dirname(path)) : undefined);
+  const lender = "deep" in model ? model.deep?.body : undefined;
+  const body = lender === undefined ? undefined : await readModel(lender, dirname(path));
   const dataDir = options.dataDir ?? dirname(path);
-  return { path, recipe, dataDir, family: await openFamily(recipe.model, dataDir, from), from };
+  const family = await openFamily(model, dataDir, { from, body });
+  if (lender) family.files = [teacherPath(lender, dirname(path))];
+  return { path, recipe, dataDir, family, from };
 }
 
 export function teachersOf({ steps }: Recipe): string[] {
@@ -60,7 +76,9 @@ export async function withTeachers(
   // Training refuses a circle.
   for (const path of names.filter(isRecipe).map((name) => resolve(folder, name))) {
     if (pupils.includes(path)) continue;
-    all.push(...(await withTeachers(await openRecipe(path, { ...options, set: [] }), options, [...pupils, path])));
+    all.push(
+      ...(await withTeachers(await openRecipe(path, { ...options, ...FOR_TEACHERS }), options, [...pupils, path])),
+    );
   }
   return all;
 }

@@ -4,18 +4,21 @@ import { InputError } from "@sentiglot/shared/core/errors";
 import { seededRandom } from "@sentiglot/shared/core/random";
 import { type Amendments, loadCorpus } from "../corpus/corpus.ts";
 import type { SourceOptions } from "../corpus/sources.ts";
+import type { Vectors } from "../encoding/vectors.ts";
 import type { Checkpoints } from "../fitting/checkpoints.ts";
 import type { Learner, Run } from "../fitting/learner.ts";
 import { type Progress, SILENT } from "../host/progress.ts";
 import { type StepRecipe, stepFor } from "../steps/steps.ts";
 import { labelsOfFile, readModel } from "../steps/teachers.ts";
 import { isRecipe } from "./is-recipe.ts";
-import { type OpenOptions, type OpenRecipe, openRecipe, teachersOf } from "./open-recipe.ts";
+import { FOR_TEACHERS, type OpenOptions, type OpenRecipe, openRecipe, teachersOf } from "./open-recipe.ts";
 import type { Recipe } from "./recipe.ts";
 
 export interface PlanOptions extends OpenOptions, Amendments, Omit<SourceOptions, "dataDir" | "domain"> {
   progress?: Progress;
   checkpoints?: Checkpoints;
+  /** Given by a caller that will have the same texts read again. */
+  vectors?: Vectors;
 }
 
 export interface Plan {
@@ -30,7 +33,7 @@ export interface Plan {
 
 export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupils: string[] = []): Promise<Plan> {
   const { path, recipe, dataDir, family } = opened;
-  const { progress = SILENT, checkpoints } = options;
+  const { progress = SILENT, checkpoints, vectors = new Map() } = options;
   const random = seededRandom(recipe.seed);
   const corpus = await loadCorpus(recipe.data, { ...options, dataDir, rules: family.rules }, random);
   if (corpus.objective.name === "independent" && !family.takesSeveralLabels) {
@@ -39,7 +42,7 @@ export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupil
       `${path}: the ${recipe.model.family} family gives a text one label, and the rows have several. ${remedy}`,
     );
   }
-  const run: Run = { corpus, dataDir, random, progress, curves: [], checkpoints };
+  const run: Run = { corpus, dataDir, random, progress, curves: [], checkpoints, vectors };
   for (const { name, examples, seenInTraining } of corpus.evaluation) {
     if (seenInTraining)
       progress.note(`${name}: ${seenInTraining} of its ${examples.length} rows are in the training data too.`);
@@ -56,7 +59,7 @@ export async function planRecipe(opened: OpenRecipe, options: PlanOptions, pupil
   for (const name of teachersOf(recipe)) {
     const [own, chain] = [resolve(dirname(path), name), [...pupils, resolve(path)]];
     if (chain.includes(own)) throw new InputError(`${path}: the teacher ${name} would have to learn from itself`);
-    const forTeacher = { ...options, set: [], feedback: [] };
+    const forTeacher = { ...options, ...FOR_TEACHERS, feedback: [] };
     const teacher = isRecipe(name)
       ? await planRecipe(await openRecipe(own, forTeacher), forTeacher, chain)
       : await readModel(name, dirname(path));

@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { EFFORTS, type Effort } from "@sentiglot/shared/classifier/effort";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { parse, stringify, TomlError } from "smol-toml";
 import * as z from "zod";
 import { dataRecipe } from "../corpus/recipe.ts";
-import { modelRecipe } from "../families/families.ts";
+import { type ModelRecipe, modelRecipe } from "../families/families.ts";
+import { deepRecipe } from "../families/head/recipe.ts";
 import { stepRecipe } from "../steps/steps.ts";
 
 export const recipeSchema = z.strictObject({
@@ -46,6 +48,20 @@ export function override(table: Table, overrides: string[] = []): Table {
 export function parseRecipe(written: Table, name: string, overrides?: string[]): Recipe {
   const { retrain: _, ...table } = override(written, overrides);
   return parseInput(recipeSchema, table, name);
+}
+
+/** A recipe's `[model]` at the effort that was `asked` for, or else its own, or else the `usual` one. */
+export function withEffort(model: ModelRecipe, asked: Effort | undefined, usual?: Effort): ModelRecipe {
+  const given = parseInput(z.enum(EFFORTS).optional(), asked, "effort");
+  if (model.family !== "head") {
+    if (given === undefined || given === "fast") return model;
+    throw new InputError(`effort ${given} needs a deep reader, and the ${model.family} family has none. Use head`);
+  }
+  const effort = given ?? model.effort ?? (model.deep ? "auto" : usual);
+  if (effort === undefined) return model;
+  if (effort !== "fast") return { ...model, effort, deep: model.deep ?? deepRecipe.parse({}) };
+  // With nothing to continue, a recipe is `fast` unless it says otherwise.
+  return { ...model, effort: model.from ? effort : undefined, deep: undefined };
 }
 
 export async function readRecipe(path: string, overrides?: string[]): Promise<Recipe> {

@@ -68,6 +68,17 @@ function scoreLines({ heldOut, unmeasured, labelled }: Outcome): string[] {
   ].filter((line) => line !== false);
 }
 
+function evaluationLine(name: string, figures: Manifest["scores"][string]): string {
+  const { rows, microF1, accuracy = microF1, calibrationError } = figures;
+  const { floatMicroF1, floatAccuracy = floatMicroF1, fastMicroF1, fastAccuracy = fastMicroF1 } = figures;
+  const other =
+    fastAccuracy === undefined ? `${percent(floatAccuracy)}% before int8` : `${percent(fastAccuracy)}% at effort fast`;
+  return (
+    `${name}: ${microF1 === undefined ? "accuracy" : "micro F1"} ${percent(accuracy)}% on ${count(rows)} texts (${other}), ` +
+    `calibration error ${percent(calibrationError)}%`
+  );
+}
+
 export function formatSummary(summary: Summary): string {
   const { file, version, bytes, labelled, unlabelled, selfTrained, scores, skipped } = summary;
   const rows = Object.entries(labelled).map(([label, texts]) => `${count(texts)} ${escapeControls(label)}`);
@@ -80,11 +91,7 @@ export function formatSummary(summary: Summary): string {
       : []),
     `Rows: ${rows.join(", ")}${unlabelled ? `; ${count(unlabelled)} unlabelled, ${use}` : ""}.`,
     ...scoreLines(summary),
-    ...Object.entries(evaluated).map(
-      ([name, { rows, microF1, accuracy = microF1, floatMicroF1, floatAccuracy = floatMicroF1, calibrationError }]) =>
-        `${name}: ${microF1 === undefined ? "accuracy" : "micro F1"} ${percent(accuracy)}% on ${count(rows)} texts (${percent(floatAccuracy)}% before int8), ` +
-        `calibration error ${percent(calibrationError)}%`,
-    ),
+    ...Object.entries(evaluated).map(([name, figures]) => evaluationLine(name, figures)),
     ...(skipped.length > 0 ? ["Skipped:", ...skipped.map((line) => `  ${line}`)] : ["Skipped: nothing."]),
     `Next: sentiglot predict --model ${shellWord(file)} "a text in any language"`,
   ].join("\n");

@@ -50,8 +50,9 @@ async function execute(whole: Plan): Promise<TrainedModel> {
 
   const { plan, answers } = await crossValidate(whole, (tried) => runSteps(tried, teacher));
   const fitted = await runSteps(plan, teacher);
-  const file = calibratedFile(fitted, plan, answers);
-  const heldOut = await scoreFile(file, fitted, run.corpus, answers);
+  const calibrated = calibratedFile(fitted, plan, answers);
+  const { file, answers: final } = (await fitted.finish?.(calibrated, answers)) ?? { file: calibrated, answers };
+  const heldOut = await scoreFile(file, fitted, run, final);
   const { manifest } = file;
   return { bytes: await writeModelFile(file), manifest, outcome: outcomeOf(plan, manifest, heldOut) };
 }

@@ -38,12 +38,12 @@ interface Answer {
   logits: number[];
 }
 
-/** Runs the served path. */
+/** Runs the served path, with the fast reader alone. */
 export function askModel(model: Classifier, sides: Side[], { corpus, progress }: Run): Answers {
   const { labels, objective } = corpus;
   const task = progress.task("labelling", sides.length);
   const logits = sides.map((side) => {
-    const { scores } = model.classify(side);
+    const { scores } = model.classify(side, { effort: "fast" });
     task.advance(1);
     return objective.logitsOf(labels.map((label) => scores[label]));
   });

@@ -17,7 +17,7 @@ import { checkShape, loadConvolutionBody } from "./body.ts";
 import { type Correct, type FindCorrection, loadCorrections } from "./corrections.ts";
 import { cueFinder } from "./cues.ts";
 import { EACH_HIGHEST, type Joining, leastLike } from "./joining.ts";
-import { type AddLogits, loadLetterLexicon, loadPieceLexicon, OF_LETTERS } from "./lexicons.ts";
+import { type AddLogits, loadLetterLexicon, loadLexiconsBody, loadPieceLexicon } from "./lexicons.ts";
 import { type Passage, passageLister, windowSettings } from "./windows.ts";
 
 const width = z.int().min(4).max(512).multipleOf(4);
@@ -80,15 +80,18 @@ export function loadConvolution({ manifest, tensors }: ModelFile, openBody: Open
   const labels = manifest.labels.length;
   const joining = joiningOf(manifest, settings);
   const { screening, calibration } = manifest;
-  if (screening && !(settings.window && Object.hasOwn(tensors, OF_LETTERS.keys)))
-    throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
   const head = loadHead(tensors, "head", settings.size + settings.units, labels);
   return loadInArena((arena) => {
     const body = arena.own(openBody("convolution", (weights) => loadConvolutionBody(weights, settings)));
     checkShape(body, settings);
     const { trie, encoder } = body;
-    const letters = loadLetterLexicon(tensors, labels, trie, arena.hold);
-    const lexicons = [loadPieceLexicon(tensors, labels, arena.hold), letters].flatMap((add) => add ?? []);
+    const shared = arena.own(openBody("lexicons", loadLexiconsBody));
+    if (screening && !(settings.window && shared.letters.length > 0))
+      throw new InputError("manifest: screening needs settings.window and a lexicon of letters");
+    const letters = loadLetterLexicon(tensors, labels, trie, arena.hold, shared.letters);
+    const lexicons = [loadPieceLexicon(tensors, labels, arena.hold, shared.pieces), letters].flatMap(
+      (add) => add ?? [],
+    );
     const findCues =
       screening &&
       letters &&

@@ -9,8 +9,7 @@ import { dequantise } from "@sentiglot/shared/tensors/int8";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { TokenizerSettings } from "@sentiglot/shared/text/tokenizers";
 import type { Parameter } from "../../backends/common/parameters.ts";
-import { readWholeFile } from "../../host/model-files.ts";
-import { packageFile } from "../../host/package-files.ts";
+import { readBundled } from "../../host/model-files.ts";
 
 /** What another family needs to start from the base. */
 export interface Embeddings {
@@ -23,9 +22,7 @@ export interface Embeddings {
 
 /** A bundled model's fast reader, without its way of reading passages, which belongs to its labels. */
 export async function readBase(name = "sentiment"): Promise<ModelFile> {
-  const { manifest, tensors } = fastReaderOf(
-    readModelFile(await readWholeFile(packageFile(`models/${name}.safetensors`))),
-  );
+  const { manifest, tensors } = fastReaderOf(readModelFile(await readBundled(name)));
   const { window: _, ...settings } = manifest.settings;
   const own = Object.entries(tensors).filter(([tensor]) => !/^(lexicon|letters)\./.test(tensor));
   return { manifest: { ...manifest, settings, screening: undefined }, tensors: Object.fromEntries(own) };

@@ -15,18 +15,10 @@ import { SPREAD, storeSquare } from "../base/transfer.ts";
 import { secondMoment } from "../base/vectors.ts";
 import { type Encoded, encodeTexts } from "./features.ts";
 import { linkPieces } from "./links.ts";
-import {
-  addQuestion,
-  fitRegression,
-  type Input,
-  logitsOf,
-  type Sample,
-  type Weights,
-  zeroWeights,
-} from "./regression.ts";
-import { samplesOf } from "./samples.ts";
+import { addQuestion, fitRegression, type Input, logitsOf, type Weights, zeroWeights } from "./regression.ts";
+import { METHODS, problemsOf } from "./samples.ts";
 import { driftFactor, REPLAY, replayTexts, replayVectors, settingsOf, spreadOf } from "./start.ts";
-import { addWeights, topicShare, type View, viewOf } from "./weights.ts";
+import { addWeights, type Layout, topicShare, type View, viewOf } from "./weights.ts";
 
 /** Enough vectors to measure a mean or a variance. */
 const SAMPLE = 2000;
@@ -37,6 +29,8 @@ const RUNS = { minCount: 2, maxSize: 40_000 };
 interface Head {
   /** Before calibration. */
   logits(side: Side): number[];
+  /** Whether it has adapted to the rows' domain. */
+  adapts: boolean;
   store(): ModelFile;
 }
 
@@ -47,6 +41,7 @@ export async function headFitter(
   start: ModelFile,
   known: number,
   texts: { trained: Side[]; scored: Side[] },
+  layout: Layout,
   { corpus, random, progress }: Run,
 ): Promise<(examples: Example[], strength: number) => Promise<Head>> {
   const { manifest, tensors } = start;
@@ -95,24 +90,14 @@ export async function headFitter(
   return async (examples, strength) => {
     const labels = manifest.labels.length;
     let fitted: Weights | undefined;
-    for (const question of corpus.objective.questions(labels)) {
-      const ask = (given: Input): Input => ({ ...given, offset: question.logits(given.offset) });
-      const answered = (isGuess: boolean): Sample[] =>
-        examples.flatMap(({ sides: [side], target: all, weight, origin }) => {
-          const target = (origin === "model") === isGuess && question.target(all);
-          return target ? { ...ask(input(side)), target, weight } : [];
-        });
-      const hasNewLabel = question.labels.some((label) => label >= known);
-      const problem = await samplesOf({
-        rows: answered(false),
-        guesses: answered(true),
-        maySample: examples.every(({ origin }) => origin !== "feedback"),
-        earlier: continued
-          ? { vectors: vectors.map(ask), texts: async () => (await phrases()).map(ask), hasNewLabel }
-          : undefined,
-      });
-      if (!problem) continue;
-      const { samples, method } = problem;
+    let adapts = false;
+    const earlier = continued
+      ? { known, vectors: async () => vectors, texts: phrases, mayBeCautious: true }
+      : undefined;
+    const problems = problemsOf(examples, input, corpus.objective.questions(labels), earlier);
+    for await (const { question, samples, method: name } of problems) {
+      const method = METHODS[name];
+      adapts ||= name === "adapt";
       const links = await getLinks();
       const sizes = { dense: samples[0].dense.length, anchors: links.anchors, runs: runs.length };
       const variances = mapValues(sizes, (_, kind) => strength * method[kind]);
@@ -125,12 +110,14 @@ export async function headFitter(
         labels,
       );
     }
-    if (!fitted) return { logits: (side) => input(side).offset.map((z) => temperature * z), store: () => start };
+    if (!fitted)
+      return { adapts, logits: (side) => input(side).offset.map((z) => temperature * z), store: () => start };
     const [weights, links] = [fitted, await getLinks()];
     return {
+      adapts,
       logits: (side) => logitsOf(weights, links, input(side)).map((logit) => temperature * logit),
       store() {
-        const added = addWeights(tensors, weights, { ...view, links, runs }, temperature);
+        const added = addWeights(tensors, weights, { ...view, links, runs }, temperature, layout);
         const spread = secondMoment(sample.map((vector) => [...Array.from(vector), 1]));
         const share = sample.length / (sample.length + REPLAY.vectors);
         const mixed = spreadOf(start).map((old, i) => old + share * (spread[i] - old));

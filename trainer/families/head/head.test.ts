@@ -1,8 +1,11 @@
-import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { describe, expect, it } from "vitest";
+import { scratchFile } from "../../../harness/host/files.ts";
 import { tinyModel } from "../../../harness/models/models.ts";
+import { tinyTransformerFile } from "../../../harness/models/transformer-models.ts";
+import { letterRows } from "../../../harness/rows/letters.ts";
 import { readRows } from "../../data/read.ts";
 import type { Row } from "../../data/row.ts";
 import { readBundled } from "../../host/model-files.ts";
@@ -13,7 +16,10 @@ const REVIEWS: Row[] = [];
 for await (const row of readRows(packageFile("examples/reviews.csv"))) REVIEWS.push(row);
 
 const train = (rows, { from, ...options } = {}) =>
-  trainModel({ files: ["rows.csv"], from }, { ...options, rows: rows.map((row, i) => ({ ...row, line: i + 2 })) });
+  trainModel(
+    { files: ["rows.csv"], from },
+    { effort: "fast", ...options, rows: rows.map((row, i) => ({ ...row, line: i + 2 })) },
+  );
 /** Cross-validation is most of a run, so a test that reads nothing of it does without. */
 const ONE_FIT = { set: ["data.folds=0"] };
 const ONE_STRENGTH = { set: ["model.strengths=[1]"] };
@@ -42,6 +48,22 @@ it("learns from English rows to label other languages", async () => {
   expect(topics.outcome.heldOut?.rows).toBe(REVIEWS.length);
   expect(topics.outcome.heldOut?.balancedAccuracy.value).toBeGreaterThan(0.7);
   expect(topics.outcome.unmeasured).toEqual(topics.manifest.languages);
+});
+
+it("adds a deep reader by default", async () => {
+  const body = scratchFile("body.safetensors", await writeModelFile(tinyTransformerFile()));
+  const [rows, unseen] = [1, 2].map((seed) => letterRows({ first: "abc", second: "klm" }, 10, seed));
+  const { bytes, manifest } = await train(rows, {
+    effort: undefined,
+    set: [...ONE_FIT.set, `model.deep.body="${body}"`],
+  });
+  expect(manifest).toMatchObject({ format: 2, family: "transformer" });
+  expect(
+    await labelsOf(
+      bytes,
+      unseen.map(({ text }) => text),
+    ),
+  ).toEqual(unseen.map(({ label }) => label));
 });
 
 it("writes the same file for the same seed", async () => {

@@ -1,23 +1,32 @@
-// A head and a lexicon on the frozen multilingual base, or added to those of an earlier model. What it writes is a model
-// of the convolution family.
+// A head and a lexicon on the frozen multilingual base, or added to those of an earlier model, and then a head on the deep
+// body. What it writes is a model of the transformer family or, with no deep reader, of the convolution family.
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { once } from "es-toolkit";
 import { noteUnusedBackend } from "../../backends/training.ts";
 import { trainingSides } from "../../corpus/corpus.ts";
 import { type Example, type Side, singleSides } from "../../corpus/examples.ts";
-import type { Fitted, Learner, Run } from "../../fitting/learner.ts";
+import {
+  type Finished,
+  type Fitted,
+  type Learner,
+  type OutOfFold,
+  type Run,
+  readingOf,
+} from "../../fitting/learner.ts";
 import { correct } from "./corrections.ts";
+import { addDeepReader } from "./deep-reader.ts";
 import { headFitter, temperatureOf } from "./fitter.ts";
 import { languagesAfter } from "./languages.ts";
+import type { Readers } from "./readers.ts";
 import type { HeadRecipe } from "./recipe.ts";
 import { settingsOf } from "./start.ts";
-import { storeHead, widen } from "./weights.ts";
+import { layoutOf, storeHead, widen } from "./weights.ts";
 
-/** `model` is the base, or with `continued` the model whose labels come first in the corpus's. */
-export function headLearner({ strengths }: HeadRecipe, model: ModelFile, continued: boolean, run: Run): Learner {
+/** The labels of a model that is continued come first in the corpus's. */
+export function headLearner({ strengths }: HeadRecipe, { fast: model, continued, deep }: Readers, run: Run): Learner {
   const { corpus, progress } = run;
   const { labels } = corpus;
-  noteUnusedBackend("A head", progress);
+  if (!deep) noteUnusedBackend("A head", progress);
   const { size, units } = settingsOf(model);
   const blank = storeHead(new Float32Array((size + units) * labels.length), new Float32Array(labels.length));
   const { temperatures, thresholds, minCoverage } = model.manifest.calibration;
@@ -31,7 +40,9 @@ export function headLearner({ strengths }: HeadRecipe, model: ModelFile, continu
   const sidesOf = (examples: Example[]): Side[] => examples.flatMap(({ sides }) => sides);
   const scored = sidesOf([...corpus.validation, ...corpus.evaluation.flatMap(({ examples }) => examples)]);
   const trained = trainingSides({ ...corpus, train: corpus.train.filter(({ origin }) => !origin) });
-  const fitter = once(() => headFitter(start, continued ? model.manifest.labels.length : 0, { trained, scored }, run));
+  const known = continued ? model.manifest.labels.length : 0;
+  const layout = layoutOf(start.manifest, Boolean(deep));
+  const fitter = once(() => headFitter(start, known, { trained, scored }, layout, run));
 
   async function fit(strength: number, given: Example[]): Promise<Fitted> {
     const examples = singleSides(given);
@@ -43,10 +54,35 @@ export function headLearner({ strengths }: HeadRecipe, model: ModelFile, continu
     let store = once(head.store);
     // Feedback continues the model of the rows, so that it is never taken for a part of their sample.
     if (feedback.length > 0) {
-      const continuer = await headFitter(store(), labels.length, { trained: sidesOf(feedback), scored: [] }, run);
+      const continuer = await headFitter(
+        store(),
+        labels.length,
+        { trained: sidesOf(feedback), scored: [] },
+        layout,
+        run,
+      );
       store = once((await continuer(feedback, strengths[0])).store);
     }
     const corrected = [...feedback, ...(continued ? [...rows, ...singleSides(corpus.setAside)] : [])];
+
+    async function finish(fast: ModelFile, answers: OutOfFold[]): Promise<Finished> {
+      let finished: Finished = { file: fast, answers };
+      if (deep) {
+        const validation = singleSides(answers.length > 0 ? [] : corpus.validation);
+        const held = validation.map(({ sides: [side], target }) => ({
+          side,
+          target,
+          fold: 0,
+          logits: head.logits(side),
+        }));
+        const earlier = continued ? { fast: start, known, adapts: head.adapts } : undefined;
+        const job = { ...deep, earlier, examples, held: [...answers, ...held], logits: head.logits };
+        finished = await addDeepReader(fast, deep.start(start), job, run);
+      }
+      const file = corrected.length > 0 ? await correct(finished.file, corrected, readingOf(run)) : finished.file;
+      return { file, answers: answers.length > 0 ? finished.answers : [] };
+    }
+
     const { family, tokenizer, screening } = start.manifest;
     // Stored only on demand: cross-validation needs nothing but the logits.
     return {
@@ -64,10 +100,13 @@ export function headLearner({ strengths }: HeadRecipe, model: ModelFile, continu
       get tensors() {
         return store().tensors;
       },
-      afterCalibration: (file) => (corrected.length > 0 ? correct(file, corrected) : {}),
+      finish,
     };
   }
 
-  const [first, ...looser] = strengths.map((strength) => ({ fit: (examples: Example[]) => fit(strength, examples) }));
+  const [first, ...looser] = strengths.map((strength) => ({
+    fit: (examples: Example[]) => fit(strength, examples),
+    needsEveryFold: Boolean(deep) && continued,
+  }));
   return { ...first, looser };
 }

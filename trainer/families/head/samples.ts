@@ -2,8 +2,10 @@
 
 import { exclusive } from "@sentiglot/shared/objectives/exclusive";
 import { highest } from "@sentiglot/shared/objectives/objective";
+import type { Example, Side } from "../../corpus/examples.ts";
 import { balancedAccuracy, confusionMatrix, mean, sum } from "../../metrics/metrics.ts";
-import type { Input, Prior, Sample } from "./regression.ts";
+import type { Question } from "../../objectives/objective.ts";
+import type { Input, Sample } from "./regression.ts";
 
 /** Rows say something about other texts once there are this many in `all`, and this many `outside` the commonest label. */
 const MIN_ROWS = { all: 60, outside: 10 };
@@ -19,56 +21,87 @@ const ADAPTING = { rows: 30, score: 0.8, large: 1000, gain: 0.02 };
  * is kept. `fresh` was chosen on rows in other languages than the training rows', since their own would choose a wider
  * prior. The others were chosen on dev splits: no fit undoes every way of choosing rows, so `cautious` goes part of the way.
  */
-const METHODS = {
+export const METHODS = {
   fresh: { dense: 0.002, anchors: 2, runs: 0, share: 1 },
   newLabel: { dense: 0.003, anchors: 10, runs: 0, share: 1 },
   cautious: { dense: 0.003, anchors: 10, runs: 0, vectors: 0.15, texts: 4, softness: 0.4, share: 0.3 },
   adapt: { dense: 0.004, anchors: 22, runs: 6, vectors: 0.4, texts: 0.15, softness: 0.6, share: 1 },
 };
 
-/** What one question is fitted to. */
-export interface Evidence {
-  rows: Sample[];
-  /** Unlabelled texts with the model's own answers. */
-  guesses: Sample[];
-  /** Whether the rows may be a fair sample of some domain. Feedback never is. */
-  maySample: boolean;
-  /** Stand-ins for the data of a model that is continued. */
-  earlier?: { vectors: Input[]; texts(): Promise<Input[]>; hasNewLabel: boolean };
+export type MethodName = keyof typeof METHODS;
+
+type Weighted = Pick<Sample, "target" | "weight">;
+
+/** Stand-ins for the data of a model that is continued, which knows its first `known` labels. */
+export interface StandIns {
+  known: number;
+  vectors(): Promise<Input[]>;
+  texts(): Promise<Input[]>;
+  /** Whether the model's other reader has adapted to these rows. */
+  adapts?: boolean;
+  /** Whether rows that it does not adapt to may still move it a little. */
+  mayBeCautious: boolean;
 }
 
-/** What to give the regression. Nothing if the rows say nothing of other texts. */
-export async function samplesOf(
-  evidence: Evidence,
-): Promise<{ samples: Sample[]; method: Prior & { share: number } } | undefined> {
-  const { rows, maySample, earlier } = evidence;
-  if (rows.length === 0) return undefined;
-  const guesses = temper(evidence.guesses, rows.length);
-  if (!earlier) return { samples: [...balance(rows), ...guesses], method: METHODS.fresh };
-  const firmness = Math.max(1, rows.length / earlier.vectors.length / 2);
-  if (earlier.hasNewLabel) {
-    const contend = contenders(rows);
-    const own = balance(rows, 5).map((row) => contend(row));
-    return { samples: [...own, ...guesses, ...replay(earlier.vectors, firmness)], method: METHODS.newLabel };
+/** What to give the regression. */
+export interface Problem {
+  samples: Sample[];
+  method: MethodName;
+}
+
+/** The problem of each question for which the examples say something of other texts. Each example has one side. */
+export async function* problemsOf(
+  examples: Example[],
+  inputOf: (side: Side) => Input,
+  questions: Question[],
+  earlier?: StandIns,
+): AsyncGenerator<Problem & { question: Question }> {
+  const inputs = examples.map(({ sides: [side] }) => inputOf(side));
+  // Feedback is never a fair sample of some domain.
+  const maySample = examples.every(({ origin }) => origin !== "feedback");
+  for (const question of questions) {
+    const ask = (given: Input): Input => ({ ...given, offset: question.logits(given.offset) });
+    const answered = (isGuess: boolean): Sample[] =>
+      examples.flatMap(({ target: all, weight, origin }, i) => {
+        const target = (origin === "model") === isGuess && question.target(all);
+        return target ? { ...ask(inputs[i]), target, weight } : [];
+      });
+    const rows = answered(false);
+    if (rows.length === 0) continue;
+    const guesses = temper(answered(true), rows.length);
+    if (!earlier) {
+      yield { question, samples: [...balance(rows), ...guesses], method: "fresh" };
+      continue;
+    }
+    const isNew = question.labels.some((label) => label >= earlier.known);
+    const fair = isNew ? undefined : debias(rows, maySample, earlier.adapts);
+    if (!isNew && !(fair?.adapts || (fair && earlier.mayBeCautious))) continue;
+    const vectors = (await earlier.vectors()).map(ask);
+    const firmness = Math.max(1, rows.length / vectors.length / 2);
+    if (!fair) {
+      const contend = contenders(rows);
+      const own = balance(rows, 5).map((row) => contend(row));
+      yield { question, samples: [...own, ...guesses, ...replay(vectors, firmness)], method: "newLabel" };
+      continue;
+    }
+    const method = fair.adapts ? "adapt" : "cautious";
+    const holds = METHODS[method];
+    const replayed = [
+      ...replay(vectors, firmness * holds.vectors),
+      ...replay((await earlier.texts()).map(ask), firmness * holds.texts, holds.softness),
+    ];
+    yield { question, samples: [...fair.rows, ...guesses, ...replayed], method };
   }
-  const fair = debias(rows, maySample);
-  if (!fair) return undefined;
-  const method = fair.adapts ? METHODS.adapt : METHODS.cautious;
-  const replayed = [
-    ...replay(earlier.vectors, firmness * method.vectors),
-    ...replay(await earlier.texts(), firmness * method.texts, method.softness),
-  ];
-  return { samples: [...fair.rows, ...guesses, ...replayed], method };
 }
 
 /** Each label that the rows have counts equally, however few its rows are, up to `most` times a row's own weight. */
-function balance(rows: Sample[], most = Number.POSITIVE_INFINITY): Sample[] {
+export function balance<Row extends Weighted>(rows: Row[], most = Number.POSITIVE_INFINITY): Row[] {
   const totals = totalsOf(rows);
   const even = sum(totals) / totals.filter(Boolean).length;
   return rows.map((row) => ({ ...row, weight: row.weight * Math.min(even / totals[highest(row.target)], most) }));
 }
 
-function totalsOf(rows: Sample[]): number[] {
+function totalsOf(rows: Weighted[]): number[] {
   const totals = rows[0]?.target.map(() => 0) ?? [];
   for (const { target, weight } of rows) totals[highest(target)] += weight;
   return totals;
@@ -102,7 +135,7 @@ function replay(inputs: Input[], weight: number, softness = 1): Sample[] {
  * weights learn only what else tells the labels apart. The intercepts are left to the weights, and so move the
  * thresholds, only if the rows may be a fair sample and the model is weak on them.
  */
-function debias(given: Sample[], maySample: boolean): { rows: Sample[]; adapts: boolean } | undefined {
+function debias(given: Sample[], maySample: boolean, isWeak = false): { rows: Sample[]; adapts: boolean } | undefined {
   const counts = totalsOf(given.map((row) => ({ ...row, weight: 1 }))).sort((a, b) => b - a);
   const outside = given.length - counts[0];
   if (given.length < MIN_ROWS.all || outside < MIN_ROWS.outside) return undefined;
@@ -138,7 +171,7 @@ function debias(given: Sample[], maySample: boolean): { rows: Sample[]; adapts: 
   const before = score(({ offset }) => offset);
   const moved = score((row) => adjusted(row, slope, intercepts).offset);
   const isSample = maySample && outside >= ADAPTING.rows && before >= 1 / counts.length - ADAPTING.gain;
-  const adapts = isSample && (before < ADAPTING.score || rows.length >= ADAPTING.large);
+  const adapts = isSample && (isWeak || before < ADAPTING.score || rows.length >= ADAPTING.large);
   const kept = adapts && moved - before >= ADAPTING.gain ? none : intercepts;
   return { rows: rows.map((row) => adjusted(row, slope, kept)), adapts };
 }

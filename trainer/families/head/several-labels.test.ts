@@ -24,7 +24,7 @@ const ROWS = [
 ];
 
 const train = (rows, from, set = ["model.strengths=[4]"]) =>
-  trainModel({ files: ["rows"], from }, { rows: rows.map((row, i) => ({ ...row, line: i + 1 })), set });
+  trainModel({ files: ["rows"], from }, { rows: rows.map((row, i) => ({ ...row, line: i + 1 })), set, effort: "fast" });
 
 async function labelsOf(bytes, texts) {
   const model = await loadClassifier(bytes);

@@ -1,10 +1,20 @@
 // From fitted weights back to the tensors that the convolution family serves.
 
+import { formatFor, type Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { ModelFile } from "@sentiglot/shared/artifact/model-file";
 import { takeCorrections } from "@sentiglot/shared/families/convolution/corrections";
-import { type Lexicon, OF_LETTERS, OF_PIECES, takeLexicon } from "@sentiglot/shared/families/convolution/lexicons";
+import {
+  type Lexicon,
+  type LexiconKind,
+  OF_ADDED_LETTERS,
+  OF_KEPT_PIECES,
+  OF_LETTERS,
+  OF_PIECES,
+  takeLexicon,
+} from "@sentiglot/shared/families/convolution/lexicons";
 import { dequantise } from "@sentiglot/shared/tensors/int8";
 import { type StoredTensors, takeTensor } from "@sentiglot/shared/tensors/tensors";
+import { clamp, mapKeys, omit } from "es-toolkit";
 import { storeLexicon } from "../base/lexicons.ts";
 import { type Factor, unwhitenWeights, whiten } from "./cholesky.ts";
 import { storeCorrections } from "./corrections.ts";
@@ -32,18 +42,23 @@ export function storeHead(kernel: Float32Array, bias: Float32Array): StoredTenso
   };
 }
 
-/** The model's tensors with room for more labels. A new one starts `handicap` under 0, or under the mean of its rivals. */
+/** A matrix with a column for each label of the manifest → one for `labels`. A new one is `lower` under 0, or its rivals' mean. */
+export function widenRows(matrix: Float32Array, manifest: Manifest, labels: number, lower = 0): Float32Array {
+  const known = manifest.labels.length;
+  const hasRivals = manifest.objective !== "independent";
+  return Float32Array.from({ length: (matrix.length / known) * labels }, (_, i) => {
+    const row = matrix.subarray(Math.floor(i / labels) * known, (Math.floor(i / labels) + 1) * known);
+    return row[i % labels] ?? (hasRivals ? row.reduce((sum, value) => sum + value) / known : 0) - lower;
+  });
+}
+
+/** The model's tensors with room for more labels. A new one starts `handicap` behind. */
 export function widen({ manifest, tensors }: ModelFile, labels: number, handicap: number): StoredTensors {
   const known = manifest.labels.length;
   if (labels === known) return tensors;
-  const hasRivals = manifest.objective !== "independent";
-  const wider = (matrix: Float32Array, lower = 0): Float32Array =>
-    Float32Array.from({ length: (matrix.length / known) * labels }, (_, i) => {
-      const row = matrix.subarray(Math.floor(i / labels) * known, (Math.floor(i / labels) + 1) * known);
-      return row[i % labels] ?? (hasRivals ? row.reduce((sum, value) => sum + value) / known : 0) - lower;
-    });
+  const wider = (matrix: Float32Array, lower = 0): Float32Array => widenRows(matrix, manifest, labels, lower);
   const floats = (name: string) => tensors[name].data as Float32Array;
-  const lexicons = [OF_PIECES, OF_LETTERS].map((kind) => {
+  const lexicons = [OF_PIECES, OF_KEPT_PIECES, OF_LETTERS, OF_ADDED_LETTERS].map((kind) => {
     const stored = takeLexicon(tensors, kind, known);
     return stored && storeLexicon(kind, { keys: stored.keys, logits: wider(dequantise(stored.logits)) }, labels);
   });
@@ -55,12 +70,32 @@ export function widen({ manifest, tensors }: ModelFile, labels: number, handicap
   );
 }
 
+/** Where the lexicons go, and the bytes that each may take. */
+export interface Layout {
+  letters: LexiconKind;
+  bytes: Record<"pieces" | "letters", number>;
+}
+
+/** A file of format 1 is uploaded whole, and with its corrections it must fit the size that the edge loads. */
+const WHOLE: Layout = { letters: OF_LETTERS, bytes: { pieces: 3_000_000, letters: 1_800_000 } };
+
+/** Beside a deep reader, the pieces that say most. On dev splits, dropping the rest cost the fast one up to 2 points. */
+const BESIDE_DEEP = { pieces: 12_000, leastBytes: 180_000, mostBytes: 500_000 };
+
+/** Of a file in parts, each release uploads the head, so that is kept small, and inherited lexicons stay in their part. */
+export function layoutOf({ labels, objective = "exclusive" }: Manifest, isDeep: boolean): Layout {
+  if (!isDeep && formatFor(objective) === 1) return WHOLE;
+  const beside = clamp(BESIDE_DEEP.pieces * (labels.length + 8), BESIDE_DEEP.leastBytes, BESIDE_DEEP.mostBytes);
+  return { letters: OF_ADDED_LETTERS, bytes: { pieces: isDeep ? beside : 1_200_000, letters: 300_000 } };
+}
+
 /** The head and the lexicons, with `scale` times the fitted weights added to them. */
 export function addWeights(
   tensors: StoredTensors,
   weights: Weights,
   view: View & { links: Links; runs: Int32Array },
   scale: number,
+  layout: Layout,
 ): StoredTensors {
   const { mean, factor, links } = view;
   const bias = takeTensor(tensors, "head.bias", "F32", [null]).data.slice();
@@ -84,31 +119,54 @@ export function addWeights(
       }
     }
   }
+  const runs = { keys: view.runs, logits: weights.runs.map((weight) => scale * weight) };
   const letters =
-    weights.runs.some(Boolean) &&
-    addRuns(
-      tensors,
-      view.runs,
-      weights.runs.map((weight) => scale * weight),
-      labels,
-    );
-  return { ...storeHead(kernel, bias), ...storeLexicon(OF_PIECES, { logits }, labels), ...letters };
+    weights.runs.some(Boolean) && addToLexicon(tensors, layout.letters, runs, labels, layout.bytes.letters);
+  const pieces = storeLexicon(OF_PIECES, { logits }, labels, layout.bytes.pieces);
+  return { ...storeHead(kernel, bias), ...pieces, ...letters };
 }
 
-/** What a lexicon of pieces and the corrections leave of the size that the edge loads. */
-const MAX_LETTERS_BYTES = 1_800_000;
-
-/** The lexicon of letters, with the weights of these runs added to it. */
-function addRuns(tensors: StoredTensors, runs: Int32Array, weights: Float64Array, labels: number): StoredTensors {
-  const stored = takeLexicon(tensors, OF_LETTERS, labels);
-  const keys = Int32Array.from(new Set([...(stored?.keys ?? []), ...runs]));
+/** One of the model's lexicons, with these logits added to it. */
+function addToLexicon(
+  tensors: StoredTensors,
+  kind: LexiconKind,
+  added: { keys: Int32Array; logits: Float32Array | Float64Array },
+  labels: number,
+  maxBytes: number,
+): StoredTensors {
+  const stored = takeLexicon(tensors, kind, labels);
+  const keys = Int32Array.from(new Set([...(stored?.keys ?? []), ...added.keys]));
   const rowOf = new Map(Array.from(keys, (key, row) => [key, row]));
   const logits = new Float32Array(keys.length * labels);
   if (stored) logits.set(dequantise(stored.logits));
-  weights.forEach((weight, i) => {
-    logits[(rowOf.get(runs[Math.floor(i / labels)]) as number) * labels + (i % labels)] += weight;
+  added.logits.forEach((weight, i) => {
+    logits[(rowOf.get(added.keys[Math.floor(i / labels)]) as number) * labels + (i % labels)] += weight;
   });
-  return storeLexicon(OF_LETTERS, { keys, logits }, labels, MAX_LETTERS_BYTES);
+  return storeLexicon(kind, { keys, logits }, labels, maxBytes);
+}
+
+const namesOf = ({ keys, logits }: LexiconKind): string[] => [keys, logits, `${logits}.scale`];
+
+/** Moves the lexicon of pieces out of the head, unless an earlier one has that place. */
+export function keepPieces({ manifest, tensors }: ModelFile): ModelFile {
+  if (Object.hasOwn(tensors, OF_KEPT_PIECES.keys)) return { manifest, tensors };
+  const [own, kept] = [OF_PIECES, OF_KEPT_PIECES].map(namesOf);
+  return { manifest, tensors: mapKeys(tensors, (_, name) => kept[own.indexOf(name)] ?? name) };
+}
+
+/** The model with one lexicon of each kind, since a reader of format 1 would pass over a second in silence. */
+export function foldLexicons({ manifest, tensors }: ModelFile): ModelFile {
+  const labels = manifest.labels.length;
+  const { bytes } = WHOLE;
+  function fold(second: LexiconKind, first: LexiconKind, maxBytes: number): StoredTensors {
+    const own = takeLexicon(tensors, second, labels);
+    return own ? addToLexicon(tensors, first, { ...own, logits: dequantise(own.logits) }, labels, maxBytes) : {};
+  }
+  const folded = {
+    ...fold(OF_KEPT_PIECES, OF_PIECES, bytes.pieces),
+    ...fold(OF_ADDED_LETTERS, OF_LETTERS, bytes.letters),
+  };
+  return { manifest, tensors: { ...omit(tensors, [OF_KEPT_PIECES, OF_ADDED_LETTERS].flatMap(namesOf)), ...folded } };
 }
 
 /** The share of the variance in the head's logits that comes from the first `size` inputs, the topic vector. */
