@@ -4,7 +4,7 @@ import type { Entry, Scorer } from "@sentiglot/shared/review/records";
 import type { Call } from "../http/call.ts";
 import type { ModerateReply } from "../http/schemas.ts";
 import type { Policy } from "../policy/policy-file.ts";
-import { DAY_MS } from "./quality/facts.ts";
+import { DAY_MS } from "./queue/facts.ts";
 import { languageOf } from "./schemas.ts";
 
 export interface Submission {

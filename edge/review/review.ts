@@ -1,11 +1,12 @@
 // How the review queue joins an app.
 import { InputError } from "@sentiglot/shared/core/errors";
 import { type AppOptions, type Settings, settingsFrom } from "../config/options.ts";
-import type { Route } from "../routes/route.ts";
+import type { Call } from "../http/call.ts";
+import { keepAlive, type Route } from "../routes/route.ts";
 import { createIntake } from "./intake.ts";
 import { sweep } from "./queue/sweep.ts";
 import { reviewRoutes } from "./routes.ts";
-import { createUpkeep, hasQueue, isSwept, openQueue } from "./upkeep.ts";
+import { createSweeper, hasQueue, isSwept, openQueue, type QueueOf } from "./upkeep.ts";
 
 /** Adds the queue's routes, and lets the moderation routes fill it. */
 export function withReview(settings: Settings, routes: Route[]): Route[] {
@@ -13,22 +14,22 @@ export function withReview(settings: Settings, routes: Route[]): Route[] {
   if (isOn && !settings.feedbackStore) {
     throw new InputError("a policy sets queue, which needs a store: give --store, SENTIGLOT_STORE or an R2 binding");
   }
-  const queueOf = createUpkeep(settings);
-  const finish = createIntake(settings, queueOf);
+  const queueOf: QueueOf = (c) => openQueue(settings, keepAlive(c));
+  const intake = createIntake(settings, queueOf);
+  const sweepIfDue = createSweeper(settings, queueOf);
+
+  function thenSweep(route: Route): Route {
+    const handle = (call: Call): unknown => Promise.resolve(route.handle(call)).finally(() => sweepIfDue(call.c));
+    return { ...route, handle };
+  }
 
   function adapt(route: Route): Route {
-    if (isOn && route.path.startsWith("/v1/moderate")) return { ...route, finish };
-    if (route.path !== "/readyz") return route;
     // `serve` asks itself this each second, so it sweeps while idle too.
-    return {
-      ...route,
-      handle(call) {
-        queueOf(call.c);
-        return route.handle(call);
-      },
-    };
+    if (route.path === "/readyz") return thenSweep(route);
+    if (!isOn || !route.path.startsWith("/v1/moderate")) return route;
+    return { ...route, finish: (call, reply) => intake(call, reply).finally(() => sweepIfDue(call.c)) };
   }
-  return [...routes.map(adapt), ...reviewRoutes(queueOf)];
+  return [...routes.map(adapt), ...reviewRoutes(queueOf).map(thenSweep)];
 }
 
 /**

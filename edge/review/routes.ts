@@ -126,9 +126,9 @@ const ROUTES: QueueRoute[] = [
     query: schemas.qualityQuerySchema,
     reply: qualityReplySchema,
     waitMs: REPORT_WAIT_MS,
-    handle(call, { store }) {
+    handle(call, queue) {
       const { weeks, lang } = queryOf(call, schemas.qualityQuerySchema);
-      return qualityReport(store, weeks, lang);
+      return qualityReport(queue, weeks, lang);
     },
   },
   {

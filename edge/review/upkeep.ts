@@ -1,7 +1,6 @@
-// Lends the queue to a request, and starts a sweep whenever one is due.
+// Opens the queue for a request or a trigger, and starts a sweep whenever one is due.
 import type { Context } from "hono";
 import type { Settings } from "../config/options.ts";
-import { keepAlive } from "../routes/route.ts";
 import type { Queue } from "./queue/queue.ts";
 import { sweep } from "./queue/sweep.ts";
 
@@ -25,18 +24,18 @@ export function openQueue(settings: Settings, keep: (work: Promise<void>) => voi
   return store && { store, webhook, log, later: (work) => keep(work.then(() => {}, failed)) };
 }
 
-export function createUpkeep(settings: Settings): QueueOf {
+/** Gives a function to call after a request's own work, since a Worker's request has only six connections to share. */
+export function createSweeper(settings: Settings, queueOf: QueueOf): (c: Context) => void {
   let due = isSwept(settings) ? 0 : Number.POSITIVE_INFINITY;
   const restMs = settings.refreshSeconds * 1000;
   return (c) => {
-    const queue = openQueue(settings, keepAlive(c));
-    if (!queue || Date.now() < due) return queue;
+    const queue = Date.now() >= due && queueOf(c);
+    if (!queue) return;
     due = Date.now() + LONGEST_SWEEP_MS + restMs;
     queue.later(
       sweep(queue).finally(() => {
         due = Date.now() + restMs;
       }),
     );
-    return queue;
   };
 }

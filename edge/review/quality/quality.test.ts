@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { memoryStore } from "../../../harness/servers/memory-store.ts";
 import { DAY_MS, intercepted, keysIn, MODELS, queuePolicy, reviewApp } from "../../../harness/servers/review-app.ts";
-import { weekOf } from "./facts.ts";
+import { weekOf } from "../queue/facts.ts";
 import { figuresOf } from "./figures.ts";
 
 afterEach(() => {
@@ -84,6 +84,8 @@ test("the report counts by week, language and version, holds no text, and outliv
   const counted = reviewApp(counting);
   expect(await counted.ann.quality()).toEqual(report);
   expect(listed.filter((key) => /2026-03-0[29]/.test(key))).toEqual([]);
+  await store.put("review/quality/2026-03-02.json", Buffer.from("{"));
+  expect(await counted.ann.quality()).toEqual(report);
 });
 
 test.each([

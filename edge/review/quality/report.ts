@@ -1,7 +1,7 @@
-import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import pMap from "p-map";
 import * as z from "zod";
-import { DAY_MS, weekOf } from "./facts.ts";
+import { DAY_MS, weekOf } from "../queue/facts.ts";
+import type { Queue } from "../queue/queue.ts";
 import { figuresOf, figuresSchema } from "./figures.ts";
 import { readWeek } from "./weeks.ts";
 
@@ -23,11 +23,11 @@ export const qualityReplySchema = z.object({
  */
 export type QualityReply = z.infer<typeof qualityReplySchema>;
 
-export async function qualityReport(store: ObjectStore, count: number, lang?: string): Promise<QualityReply> {
+export async function qualityReport(queue: Queue, count: number, lang?: string): Promise<QualityReply> {
   const mondays = Array.from({ length: count }, (_, ago) => weekOf(Date.now() - 7 * ago * DAY_MS));
   const read = async (week: string) => ({
     week,
-    groups: (await readWeek(store, week)).filter(({ language }) => language === (lang ?? language)),
+    groups: (await readWeek(queue, week)).filter(({ language }) => language === (lang ?? language)),
   });
   const weeks = (await pMap(mondays, read, { concurrency: 6 })).filter(({ groups }) => groups.length > 0);
   const all = weeks.flatMap(({ groups }) => groups);

@@ -1,9 +1,9 @@
 // A week's facts, counted. Once all of its entries have expired they cannot change, and the counts are stored.
 import { QUALITY_FOLDER } from "@sentiglot/shared/review/keys";
 import { readRecord, writeRecord } from "@sentiglot/shared/review/records";
-import type { ObjectStore } from "@sentiglot/shared/store/object-store";
 import * as z from "zod";
-import { DAY_MS, type Fact, parseFact } from "./facts.ts";
+import { DAY_MS, type Fact, parseFact } from "../queue/facts.ts";
+import { passOver, type Queue } from "../queue/queue.ts";
 
 /** The texts that are alike in all but what became of them. */
 const groupSchema = z.object({
@@ -19,7 +19,7 @@ const groupSchema = z.object({
 });
 export type Group = z.infer<typeof groupSchema>;
 
-export const weekSchema = z.object({ format: z.literal(1), groups: z.array(groupSchema) });
+const weekSchema = z.object({ format: z.literal(1), groups: z.array(groupSchema) });
 
 /** Time for a sweep to settle what a crash has left. */
 const GRACE_DAYS = 7;
@@ -40,9 +40,10 @@ function groupsOf(facts: Iterable<Fact>): Group[] {
   return [...groups.values()];
 }
 
-export async function readWeek(store: ObjectStore, week: string): Promise<Group[]> {
+export async function readWeek(queue: Queue, week: string): Promise<Group[]> {
+  const { store } = queue;
   const summary = `${QUALITY_FOLDER}${week}.json`;
-  const stored = await readRecord(store, summary, weekSchema);
+  const stored = await readRecord(store, summary, weekSchema).catch(passOver(queue));
   if (stored) return stored.record.groups;
 
   const latest = new Map<string, Fact>();

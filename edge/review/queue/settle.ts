@@ -4,8 +4,8 @@ import { eventId, eventKey, expiryKey, lessonKey, markersOf, taskKey } from "@se
 import type { Change, Entry } from "@sentiglot/shared/review/records";
 import { encodeFeedback } from "@sentiglot/shared/store/feedback";
 import type { ObjectStore } from "@sentiglot/shared/store/object-store";
-import { factKey } from "../quality/facts.ts";
 import { postEvent } from "./events.ts";
+import { factKey } from "./facts.ts";
 import { isExpired, NOTHING, type Queue, readState, type State, standing } from "./queue.ts";
 
 /** The writer has nearly always settled its change by then. */
