@@ -81,7 +81,7 @@ test.skipIf(["minio", "chromium"].some(missing))("a moderator corrects the model
     [BANTER.id, "ann", "allow"],
   ]);
 
-  const run = await sentiglot("retrain --name toxicity --backend wasm");
+  const run = await sentiglot("retrain --name toxicity --effort fast --backend wasm");
   expect(run).toMatchObject({ status: "released", feedback: { used: 2 } });
   const judge = ({ text, lang }) => app.moderate({ text, lang, queue: false });
   await vi.waitFor(

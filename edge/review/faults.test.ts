@@ -83,6 +83,20 @@ test("a decision that is left unsettled until its entry expires still teaches, a
   expect((await next.backend.review.events()).events).toMatchObject([{ data: { action: "block" } }]);
 });
 
+test("a decision whose writes land after its undo mends them", async () => {
+  const store = memoryStore();
+  const calm = reviewApp(store);
+  const entry = await calm.add("t0.7");
+  let undoing: Promise<unknown> | undefined;
+  const late = intercepted(store, async (_, key, call) => {
+    if (/^feedback|^review\/open/.test(key)) undoing ??= calm.ben.undo(entry, { revision: 1 });
+    await undoing;
+    return call();
+  });
+  await reviewApp(late).ann.decide(entry, { action: "block" });
+  expect(await expectAgreement(store, calm, entry)).toBe(2);
+});
+
 /** Runs `work` on an app whose requests to the store take effect in the scheduler's order. */
 async function interleaved(scheduler, store, work) {
   const slow = intercepted(store, (_, key, call) => scheduler.schedule(Promise.resolve(), key).then(call));
