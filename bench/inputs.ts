@@ -19,13 +19,15 @@ export type Bundled = Record<"sentiment" | "toxicity" | "harms", Uint8Array>;
 
 export interface Inputs {
   dataDir?: string;
+  /** Of a soak. */
+  requests?: number;
   sentences: string[];
   /** Whole files. */
   models: Record<ModelName, Uint8Array>;
 }
 
 /** A file for any of the models, in place of the default. */
-export type InputOptions = { dataDir?: string } & Partial<Record<ModelName, string>>;
+export type InputOptions = Pick<Inputs, "dataDir" | "requests"> & Partial<Record<ModelName, string>>;
 
 /** Time and memory depend on a model's sizes, not on its values, so no training is needed to measure them. */
 export async function readInputs(options: InputOptions): Promise<Inputs> {
@@ -38,7 +40,8 @@ export async function readInputs(options: InputOptions): Promise<Inputs> {
     bundled("toxicity"),
     bundled("harms"),
   ]);
-  return { dataDir: options.dataDir, sentences, models: { attention, ngram, sentiment, toxicity, harms } };
+  const { dataDir, requests } = options;
+  return { dataDir, requests, sentences, models: { attention, ngram, sentiment, toxicity, harms } };
 }
 
 export function bundledOf({ models: { sentiment, toxicity, harms } }: Inputs): Bundled {

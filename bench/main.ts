@@ -41,6 +41,7 @@ const NAMES = Object.keys(BENCHMARKS);
 program
   .name("npm run bench --")
   .addArgument(new Argument("[benchmarks...]", "the default is all").choices(NAMES))
+  .option("--requests <count>", "the length of `soak` and `peak`", Number)
   .option("--data-dir <folder>", "take sentences from the public sets in this folder");
 for (const name of MODEL_NAMES) program.option(`--${name} <file>`, `the ${name} model to measure`);
 const inputs = await readInputs(program.parse().opts<InputOptions>());

@@ -95,12 +95,12 @@ export async function soak(
 }
 
 /** The most that a bare Worker's isolate holds under the same requests, garbage and all. */
-function barePeak(sentences: string[]): Promise<number> {
+function barePeak(sentences: string[], requests: number): Promise<number> {
   return withGauge({ entry: "bench/workers/bare-memory.ts" }, async (url, gauge) => {
     const next = soakTraffic(sentences, [USERS], seededRandom(1));
     const connection = await openConnection(url);
     let peak = 0;
-    for (let sent = 1; sent <= REQUESTS; sent++) {
+    for (let sent = 1; sent <= requests; sent++) {
       await succeedOn(connection, next().bytes);
       if (sent % REQUESTS_A_READING === 0) peak = Math.max(peak, await gauge.used());
     }
@@ -133,14 +133,14 @@ function failureFigure({ requests, swaps, failures }: Soak): Figure {
 }
 
 export async function soakFigures(inputs: Inputs): Promise<Figure[]> {
-  const held = await soak(bundledOf(inputs), inputs.sentences, { reading: "collected" });
+  const held = await soak(bundledOf(inputs), inputs.sentences, { requests: inputs.requests, reading: "collected" });
   return [failureFigure(held), ...memoryFigures("after a collection", held.readings)];
 }
 
 /** Collecting for a reading changes how much garbage gathers, so the peak has a soak of its own. */
 export async function peakFigures(inputs: Inputs): Promise<Figure[]> {
-  const littered = await soak(bundledOf(inputs), inputs.sentences, { reading: "used" });
+  const littered = await soak(bundledOf(inputs), inputs.sentences, { requests: inputs.requests, reading: "used" });
   const [peak, trend] = memoryFigures("with garbage", littered.readings);
-  const theirs = megabytes(await barePeak(inputs.sentences));
+  const theirs = megabytes(await barePeak(inputs.sentences, littered.requests));
   return [failureFigure(littered), { ...peak, against: "A bare Hono route", theirs }, trend];
 }

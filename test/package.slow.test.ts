@@ -21,6 +21,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { run, start, succeed } from "../harness/host/command.ts";
 import { instructions } from "../harness/host/dockerfile.ts";
+import { neededFiles } from "../harness/host/model-folder.ts";
 import { findProgram, missing } from "../harness/host/programs.ts";
 import { writeGeneratedTask } from "../harness/rows/generated-task.ts";
 import { classifyAt } from "../harness/servers/traffic.ts";
@@ -106,7 +107,7 @@ describe("from npm pack", () => {
 
   test("after npm ci, npm start serves the API and the playground with no key", async () => {
     const url = await npmStart(source);
-    expect((await classifyAt(url, { text: "good" })).model.source).toBe("bundled");
+    expect(await classifyAt(url, { text: "good", effort: "full" })).toMatchObject({ model: { source: "bundled" } });
     expect(await (await fetch(url)).text()).toContain("<title>Sentiglot playground</title>");
   });
 
@@ -258,7 +259,10 @@ test.skipIf(missing("git"))(
       user,
     );
     expect(vendored.split("\n")).toEqual(
-      expect.arrayContaining(["package/dist/worker.js", "package/models/sentiment.safetensors"]),
+      expect.arrayContaining([
+        "package/dist/worker.js",
+        ...(await neededFiles(packageFile("models"))).map((path) => join("package", relative(root, path))),
+      ]),
     );
   },
   INSTALL_MS,
