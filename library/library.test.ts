@@ -1,7 +1,9 @@
+import { writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { expect, it } from "vitest";
 import { succeed, TSX } from "../harness/host/command.ts";
 import { jsonLines, scratchFile } from "../harness/host/files.ts";
 import { tinyModel } from "../harness/models/models.ts";
+import { tinyTransformerFile } from "../harness/models/transformer-models.ts";
 import { reviews } from "../harness/rows/reviews.ts";
 import { evaluate, InputError, load, train, trainRecipe } from "./index.ts";
 
@@ -18,6 +20,18 @@ it("trains on rows in memory, and evaluates on them as on a file", async () => {
   const { overall } = await evaluate(model, rows);
   expect(overall.accuracy.value).toBeGreaterThan(0.7);
   expect((await evaluate(model, scratchFile("rows.jsonl", jsonLines(rows)))).overall).toEqual(overall);
+});
+
+it("classifies and evaluates at the effort that is asked for, and says which each text got", async () => {
+  const model = await load(await writeModelFile(tinyTransformerFile()));
+  const rows = [{ text: "not good", label: "negative" }];
+  const [fast, auto] = [await evaluate(model, rows, { effort: "fast" }), await evaluate(model, rows)];
+  expect([fast.effort, auto.effort]).toEqual([
+    { asked: "fast", fast: 1, full: 0 },
+    { asked: "auto", fast: 0, full: 1 },
+  ]);
+  expect(fast.overall.logLoss).toBeCloseTo(-Math.log(model.classify("not good", { effort: "fast" }).scores.negative));
+  expect(auto.overall.logLoss).not.toBeCloseTo(fast.overall.logLoss);
 });
 
 it("runs a recipe", async () => {
@@ -54,6 +68,7 @@ it.each([
   ["a name, a path, or a file's bytes", (model) => train("rows.csv", { from: model })],
   ["the data must be a path", () => train({ data: "rows.csv" })],
   ["takes a classifier first", () => evaluate("sentiment", "rows.csv")],
+  ["effort must be one of", (model) => evaluate(model, [{ text: "good", label: "positive" }], { effort: "deep" })],
   ["map: expected an object", (model) => evaluate(model, "rows.csv", { map: "1=negative" })],
 ])("refuses an argument of the wrong kind: %s", async (message, call) => {
   const refused = load(await tinyModel()).then(call);
