@@ -13,7 +13,7 @@ from pieces import tokenise
 from rounding import round_layers
 from workspace import options
 
-HEAD_LABELS = {"sentiment": SENTIMENTS, "toxicity": ["toxic"], "harms": HARMS}
+HEAD_LABELS = {"sentiment": SENTIMENTS, "toxicity": ["toxic"], "harms": HARMS, "complaint": ["complaint"]}
 REFERENCE_TEXTS = [
     "The parcel came two days early, and the lamp is lovely.",
     "Der Akku hält leider keine drei Stunden.",

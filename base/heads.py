@@ -7,7 +7,7 @@ from encoder import WIDTH, Weights
 from labels import OUTPUTS, SENTIMENTS, Targets
 
 # Seven harms would otherwise outweigh the one toxicity output.
-OUTPUT_WEIGHTS = torch.tensor([1.0, 1.0, 1.0, 1.5, 0.3, 0.7, 0.4, 0.3, 0.2, 0.5, 0.7])
+OUTPUT_WEIGHTS = torch.tensor([1.0, 1.0, 1.0, 1.5, 0.3, 0.7, 0.4, 0.3, 0.2, 0.5, 0.7, 0.5])
 
 
 def head_loss(logits: torch.Tensor, rows: list[Targets]) -> torch.Tensor:

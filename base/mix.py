@@ -5,13 +5,15 @@ from typing import Literal
 
 # What a file's labels say about toxicity:
 #   reviews    harmless, however angry
+#   phrases    harmless, and not reviews
+#   scraps     harmless unless rude, and too short to be a review or not
 #   posts      harmless unless negative, when it is unknown
 #   abuse      as labelled
 #   hate       as labelled, but an `ok` row may be rude
 #   flagged    toxic rows only: `ok` says nothing
 #   policy     `toxic` also covers erotica and self-harm, so only the categories count
 #   contrast   the columns of rows/README.md
-Kind = Literal["reviews", "posts", "abuse", "hate", "flagged", "policy", "contrast"]
+Kind = Literal["reviews", "phrases", "scraps", "posts", "abuse", "hate", "flagged", "policy", "contrast"]
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,15 @@ class Source:
 
 MIX = [
     Source("cebab/en", "reviews", 4.5),
-    Source("movie-sentences/en", "reviews", 4),
+    Source("movie-sentences/en", "reviews", 5),
     Source("customer-reviews/en", "reviews", 2),
     Source("uci-sentences/en", "reviews", 2),
-    Source("imdb-counterfactual/en", "reviews", 1),
+    Source("imdb-counterfactual/en", "reviews", 2.5),
+    Source("movie-reviews/en", "reviews", 0.7),
     Source("pros-cons/en", "reviews", 0.6, noisy=True),
     Source("nsmc-resampled/ko", "reviews", 1.8, noisy=True),
     Source("smsa/id", "posts", 0.8),
-    Source("newsmtsc/en", "reviews", 0.3),
+    Source("newsmtsc/en", "phrases", 0.3),
     Source("goemotions/en", "posts", 2, noisy=True),
     Source("brighter/de", "posts", 0.5),
     Source("brighter/es", "posts", 0.8),
@@ -47,7 +50,7 @@ MIX = [
     Source("arsarcasm-v2-new/ar", "posts", 0.4, noisy=True),
     Source("afrisenti/sw", "posts", 0.2, noisy=True),
     Source("wisesight/th", "posts", 0.5, noisy=True),
-    Source("phrases.tsv", "reviews", 2),
+    Source("phrases.tsv", "phrases", 2),
     Source("jigsaw-toxic/en", "abuse", 5),
     Source("wiki-context-toxicity/en", "abuse", 3, noisy=True),
     Source("toxic-spans/en", "flagged", 2.5),
@@ -62,7 +65,7 @@ MIX = [
     Source("edos/en", "flagged", 0.6),
     Source("germeval2018/de", "abuse", 3.5, noisy=True),
     Source("cold/zh", "abuse", 3, noisy=True),
-    Source("told-br/pt", "abuse", 12, noisy=True),
+    Source("told-br/pt", "abuse", 15, noisy=True),
     Source("reddit-br/pt", "abuse", 0.5),
     Source("offenseval-tr/tr", "abuse", 3, noisy=True),
     Source("toxifrench/fr", "abuse", 1),
@@ -76,6 +79,7 @@ MIX = [
     Source("uli/hi", "abuse", 0.3, noisy=True),
     Source("abuse.tsv", "abuse", 3),
     Source("insults.tsv", "abuse", 0.2),
-    Source("fragments", "hate", 20),
+    Source("fragments", "scraps", 16),
     Source("rows", "contrast", 28),
+    Source("rows/rants", "contrast", 6),
 ]

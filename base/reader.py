@@ -27,7 +27,7 @@ class Reader:
         if model.is_dir():
             heads = load_file(model / "heads.safetensors")
             self.weights = {
-                ours: torch.cat([heads[f"{head}.{part}"] for head in ("sentiment", "toxicity", "harms")])
+                ours: torch.cat([heads[f"{head}.{part}"] for head in ("sentiment", "toxicity", "harms", "complaint")])
                 for ours, part in (("heads", "weight"), ("heads.bias", "bias"))
             }
             self.run = partial(run_kernels, model / "body.safetensors")

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 BASE = Path(__file__).resolve().parent
-CONTRAST_ROWS = BASE / "rows"
 PHRASE_ROWS = BASE / "fast-reader"
 
 
