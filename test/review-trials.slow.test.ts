@@ -32,12 +32,16 @@ async function queueOf(length) {
   await reviewApp(seeds).add("t0.8", { lang: "en" });
   await reviewApp(seeds).add("what?", { lang: "is" });
   const [common, rare] = recordsIn(seeds, "review/entries/").sort((a, b) => b.urgency - a.urgency);
+  const markers = new Map([
+    [common, await markersOf(common)],
+    [rare, await markersOf(rare)],
+  ]);
   const objects = new Map();
   for (const at of range(length)) {
     const name = at.toString(16).padStart(32, "0");
-    const entry = { ...(at < length - 25 ? common : rare), entry: name, serial: name.slice(16) };
-    objects.set(entryKey(name), () => JSON.stringify(entry));
-    for (const { key, topic = "" } of await markersOf(entry)) objects.set(key, () => topic);
+    const seed = at < length - 25 ? common : rare;
+    objects.set(entryKey(name), () => JSON.stringify({ ...seed, entry: name, serial: name.slice(16) }));
+    for (const { key, topic = "" } of markers.get(seed)) objects.set(key.replace(seed.entry, name), () => topic);
   }
   const keys = [...objects.keys()].sort();
   const bucket = {
