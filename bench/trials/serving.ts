@@ -66,6 +66,7 @@ export async function largeRequestsTrial(): Promise<string[]> {
     }
     const lines: string[] = [];
     let bar: number | undefined;
+    let slowest = 0;
     for (const [name, path, body] of LARGEST) {
       const work = timed(url + path, body);
       const [ms, health, short] = await Promise.all([
@@ -77,8 +78,9 @@ export async function largeRequestsTrial(): Promise<string[]> {
       lines.push(
         `${name}: ${count(Math.round(ms))} ms; the slowest /healthz ${health.toFixed(0)} ms, and deep short text ${short.toFixed(0)} ms`,
       );
-      assert.ok(health <= bar, lines.join("\n"));
+      slowest = Math.max(slowest, health);
     }
+    assert.ok(slowest <= (bar ?? 0), lines.join("\n"));
     return lines;
   } finally {
     child.kill("SIGKILL");
