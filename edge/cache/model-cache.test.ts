@@ -23,14 +23,14 @@ const hang = (_key, { signal }) =>
   new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
 /** A cache with room for `room` models, over a store and one bundled model, `sentiment`. */
-function setUp({ room = 8, modelBytes = SIZE } = {}) {
+function setUp({ room = 8, modelBytes = SIZE, readBundled = async () => FILES[3] } = {}) {
   const store = memoryStore();
   const log = [];
   const background = [];
   const cache = createModelCache({
     startRuntime: startWasmOnNode,
     store,
-    bundled: { has: async (name) => name === "sentiment", read: async () => FILES[3] },
+    bundled: { has: async (name) => name === "sentiment", read: readBundled },
     refreshSeconds: REFRESH_MS / 1000,
     limits: { modelBytes, cacheBytes: room * modelBytes },
     log: (entry) => log.push(entry),
@@ -196,6 +196,23 @@ describe("a cold cache", () => {
     await vi.advanceTimersByTimeAsync(2000);
     await settle();
     expect((await ask()).version).toBe(VERSIONS[0]);
+  });
+
+  test("waits for a bundled model that is slow to load, and for a released one behind it", async () => {
+    const { store, ask } = setUp({ readBundled: () => new Promise((resolve) => setTimeout(resolve, 9000, FILES[3])) });
+    await store.release("mine", FILES[0]);
+    const first = ask();
+    await vi.advanceTimersByTimeAsync(1);
+    const replies = Promise.allSettled([first, ask("mine")]);
+    await vi.advanceTimersByTimeAsync(9000);
+    expect(await replies).toMatchObject([{ value: { source: "bundled" } }, { value: { source: "store" } }]);
+  });
+
+  test("answers 503 in the end if a bundled model never loads", async () => {
+    const { ask } = setUp({ readBundled: () => new Promise(() => {}) });
+    const refused = expect(ask()).rejects.toMatchObject(UNAVAILABLE);
+    await vi.advanceTimersByTimeAsync(25_000);
+    await refused;
   });
 
   test("gets over a load that the platform ended, whose promise never settles", async () => {

@@ -17,7 +17,7 @@ import { createLoader, type LoaderOptions } from "./loader.ts";
 import { createSlots, type Slot } from "./slots.ts";
 import { type Candidate, findBundled, findReleased } from "./sources.ts";
 
-/** How long a request waits for a model that is not loaded. The load goes on without it. */
+/** How long a request waits for the store to give a model that is not loaded. The load goes on without it. */
 const COLD_WAIT_MS = 4_000;
 /** How long a name with no model keeps its answer, 404 or 503, before the store is asked again. */
 const RETRY_MS = 2_000;
@@ -62,6 +62,8 @@ export function createModelCache(options: CacheOptions): ModelCache {
   const slots = createSlots(limits.cacheBytes, log);
   const load = createLoader(slots, options);
   const withLock = createMutex();
+  /** When the latest load of a bundled model ended or, while it runs, its deadline. */
+  let bundledUntil = 0;
 
   function use<Result>(
     name: string,
@@ -83,8 +85,13 @@ export function createModelCache(options: CacheOptions): ModelCache {
 
   async function useWhenLoaded<Result>(slot: Slot, check: Job, work: (model: NamedModel) => Result): Promise<Result> {
     slot.waiters++;
-    slot.waitersGoneBy = Date.now() + COLD_WAIT_MS;
-    await waitFor(check, slot.model ? slot.coldUntil : slot.waitersGoneBy);
+    // A bundled model is slow only on a busy machine. The time that it takes, or holds up another, is not the store's.
+    let until = Date.now() + COLD_WAIT_MS;
+    do {
+      slot.waitersGoneBy = Math.max(slot.waitersGoneBy, until);
+      await waitFor(check, slot.model ? slot.coldUntil : until);
+      until = Math.min(Date.now(), bundledUntil) + COLD_WAIT_MS;
+    } while (!slot.model && isRunning(check) && Date.now() < until);
     slot.waiters--;
     if (slot.model) return work(slot.model);
     throw slot.failed || check.expires > 0 ? unavailable(slot.name) : notFound();
@@ -106,7 +113,15 @@ export function createModelCache(options: CacheOptions): ModelCache {
       const wanted = found;
       if (wanted) followCanary(slot, wanted);
       if (wanted && nextToLoad(slot, wanted)) {
-        await withLock(deadline, () => withDeadline(deadline, (signal) => loadMissing(slot, wanted, signal)));
+        await withLock(deadline, async () => {
+          const isBundled = wanted.source === "bundled";
+          if (isBundled) bundledUntil = deadline;
+          try {
+            await withDeadline(deadline, (signal) => loadMissing(slot, wanted, signal));
+          } finally {
+            if (isBundled) bundledUntil = Date.now();
+          }
+        });
       }
       slot.failed = false;
     } catch (error) {
