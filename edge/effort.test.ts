@@ -6,8 +6,6 @@ import { tinyModel } from "../harness/models/models.ts";
 import { deepModel, givenModel, refusal, testApp } from "../harness/servers/app.ts";
 import { memoryStore } from "../harness/servers/memory-store.ts";
 import { createTaskRunner } from "./app.ts";
-import { settingsFrom } from "./config/options.ts";
-import { createModerators } from "./policy/moderator.ts";
 
 const sentiment = await deepModel("sentiment");
 const sure = await deepModel("sure", { sure: 0.5 });
@@ -122,16 +120,6 @@ describe("moderation", () => {
     expect(served[0].answers).toHaveLength(4);
     const again = await post("/v1/moderate/batch", { items: items.filter((_, at) => results[at].error) });
     expect(again.body.results.flatMap(efforts)).toEqual(Array(4).fill("full"));
-  });
-
-  test("with maxPieces, the fast reader covers the rest, and nothing is too long", async () => {
-    const read = vi.spyOn(Encodings.prototype, "states");
-    const moderate = createModerators(settingsFrom({ ...options, limits: { deepPieces: 60 } }))("default");
-    const call = { use: (name, work) => work(models.find((model) => model.name === name)), count() {} };
-    const verdicts = await moderate(call, itemsOf(LONG, `Bad. ${LONG}`), { maxPieces: 50 });
-    expect(verdicts.map(({ action }) => action)).toEqual(["allow", "allow"]);
-    expect(verdicts[0].results.first.effort).toBe("full");
-    expect(read.mock.contexts[0].pieces).toBeLessThanOrEqual(50);
   });
 });
 

@@ -15,14 +15,6 @@ import { reasonsFor, verdictFrom } from "./reasons.ts";
 import { spanFinder } from "./spans.ts";
 import { matchLists } from "./words/matcher.ts";
 
-export interface ModerateOptions extends ClassifyOptions {
-  /**
-   * A smaller budget, for a caller that cannot wait. The deep reader reads about this many pieces in all, where the fast
-   * reader points, and the fast reader covers the rest. No text is then too long, or left without a verdict.
-   */
-  maxPieces?: number;
-}
-
 export interface JudgeSettings {
   limits: Limits;
   region?: string;
@@ -35,7 +27,7 @@ export interface JudgeSettings {
 export type Judge = (
   models: NamedModel[],
   inputs: TextInput[],
-  options: ModerateOptions,
+  options: ClassifyOptions,
 ) => (ModerateReply | ApiError)[];
 
 /** A text that has been read, and not yet scored. */
@@ -72,9 +64,7 @@ export function createJudge(policy: Policy, { limits, region }: JudgeSettings): 
   }
 
   function demandOf({ readings }: Text, models: NamedModel[], options: ScoreOptions): Demand {
-    const needs = models.map(({ classifier }, index) =>
-      options.maxPieces === undefined ? classifier.deepNeed(readings[index], options.effort).pieces : 0,
-    );
+    const needs = models.map(({ classifier }, index) => classifier.deepNeed(readings[index], options.effort).pieces);
     const tooLong = needs.map((pieces) => options.effort === "auto" && pieces > budget);
     const pieces = Math.max(0, ...needs.filter((_, index) => !tooLong[index]));
     // The fast reader's word that a text is harmless is worth little, so all texts are in equal doubt.
@@ -98,13 +88,8 @@ export function createJudge(policy: Policy, { limits, region }: JudgeSettings): 
     };
   }
 
-  return (models, inputs, { explain, effort = policy.effort ?? "auto", maxPieces }) => {
-    const options = {
-      explain,
-      effort,
-      encodings: new Encodings(),
-      maxPieces: maxPieces && Math.min(maxPieces, budget),
-    };
+  return (models, inputs, { explain, effort = policy.effort ?? "auto" }) => {
+    const options = { explain, effort, encodings: new Encodings() };
     const texts = readAll(models, inputs);
     const demands = texts.map((text) => demandOf(text, models, options));
     const granted = shareBudget(demands, effort, budget);

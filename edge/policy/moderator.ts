@@ -1,11 +1,11 @@
 // Runs a policy's models on texts. If any model fails, so does the request: a verdict is never given on a part.
-import type { TextInput } from "@sentiglot/shared/classifier/classifier";
+import type { ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
 import { ApiError } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import type { Log } from "../http/log.ts";
 import type { ModerateReply } from "../http/schemas.ts";
 import { DEFAULT_POLICY, HARMS, POLICY_WITHOUT_HARMS } from "./default-policy.ts";
-import { createJudge, type JudgeSettings, type ModerateOptions } from "./judge.ts";
+import { createJudge, type JudgeSettings } from "./judge.ts";
 import { byModel, policyNeeds, useAllNeeded } from "./needs.ts";
 import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
 
@@ -13,7 +13,7 @@ import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
 export type Moderator = (
   call: Call,
   inputs: TextInput[],
-  options?: ModerateOptions,
+  options?: ClassifyOptions,
 ) => Promise<(ModerateReply | ApiError)[]>;
 
 interface ModeratorSettings extends JudgeSettings {
