@@ -62,6 +62,16 @@ test("the set share of the others is drawn, allowed and blocked alike", async ()
   expect(entries.map(({ verdict, sample }) => `${verdict} ${sample}`).sort()).toEqual(["allow 0.25", "block 0.25"]);
 });
 
+test("a request that is sent again is not drawn again, and finds the decision on its sample", async () => {
+  const { backend, ann } = reviewApp(memoryStore(), { policy: queuePolicy({ sample: 0.25 }) });
+  const items = Array.from({ length: 80 }, (_, id) => ({ id, text: "t0.1" }));
+  const drawn = async () => (await backend.moderateBatch({ items })).results.filter(({ queued }) => queued);
+  const [first, ...rest] = await drawn();
+  expect(Math.abs(1 + rest.length - 20)).toBeLessThan(10);
+  await ann.decide(first.entry, { action: "block" });
+  expect(await drawn()).toEqual([{ ...first, decision: "block" }, ...rest]);
+});
+
 test("a batch queues item by item, and an item with a bad subject fails alone", async () => {
   const { backend, ann } = reviewApp();
   const items = [{ text: "" }, { id: "a", text: "t0.6", subject: 7 }, { text: "t0.6", subject: {} }, { text: "t0" }];
@@ -88,6 +98,19 @@ test("a request that is sent again finds its entry and its decision, and an edit
   vi.setSystemTime(Date.now() + 8 * DAY_MS);
   expect(await backend.moderate({ text: "t0.7", id: 1 })).not.toHaveProperty("decision");
   expect((await ann.list()).entries).toMatchObject([{ entry, revision: 0 }]);
+});
+
+test("events' timestamps order them, on a clock that stands still and after an entry is made again", async () => {
+  vi.setSystemTime("2026-03-02T10:00:00Z");
+  const { backend, ann, add } = reviewApp();
+  const entry = await add("t0.7", { id: 1 });
+  await ann.decide(entry, { action: "allow" });
+  await ann.undo(entry, { revision: 1 });
+  vi.setSystemTime(Date.now() + 8 * DAY_MS);
+  await ann.decide(await add("t0.7", { id: 1 }), { action: "block" });
+  const { events } = await backend.review.events();
+  expect(events.map(({ data }) => data)).toMatchObject([1, 2, 1].map((revision) => ({ entry, revision })));
+  expect(events.slice(1).map(({ timestamp }, at) => timestamp > events[at].timestamp)).toEqual([true, true]);
 });
 
 test("a visitor cannot put a text in the queue under another's id", async () => {

@@ -6,7 +6,7 @@ import { ApiError, errorReply } from "../http/api-error.ts";
 import type { Call } from "../http/call.ts";
 import type { ModerateBatchReply, ModerateBatchRequest, ModerateReply, ModerateRequest } from "../http/schemas.ts";
 import { abortable } from "../stores/abortable.ts";
-import { newEntry, type QueueingPolicy, type Submission } from "./new-entry.ts";
+import { isChosen, newEntry, type QueueingPolicy, type Submission } from "./new-entry.ts";
 import { commitEntry, showEntry } from "./queue/add.ts";
 import { AT_ONCE } from "./queue/listing.ts";
 import { type Queue, type State, standing } from "./queue/queue.ts";
@@ -90,7 +90,8 @@ export function createIntake(settings: Settings, queueOf: QueueOf): (call: Call,
 
     // A visitor could otherwise send abuse under the id of another's comment, and have a moderator block that.
     const isTrusted = call.caller?.isSecret ?? settings.keys.length === 0;
-    const chosen = cases.filter(({ verdict }) => verdict.action === "review" || Math.random() < policy.queue.sample);
+    const draws = await Promise.all(cases.map(({ submission, verdict }) => isChosen(policy, submission, verdict)));
+    const chosen = cases.filter((_, at) => draws[at]);
     if (!isTrusted) refuse(chosen, new ApiError("wrong_scope", "only a request with a secret key is queued"));
     else if (chosen.length > 0) await store(call, queue, policy, chosen);
     return reply;

@@ -19,6 +19,8 @@ export interface QueueingPolicy extends Policy {
   queue: NonNullable<Policy["queue"]>;
 }
 
+type Source = Parameters<typeof entryName>[0];
+
 /** Of the bundled `harms`: someone may be in danger. */
 const GRAVE = ["threat", "self_harm"];
 
@@ -42,13 +44,29 @@ async function scorersOf(call: Call, { rules }: Policy, { results }: ModerateRep
 
 const given = (reference: Submission["id"]): Entry["id"] => (reference === "" ? undefined : (reference ?? undefined));
 
+function sourceOf(policy: QueueingPolicy, { text, id, subject }: Submission, { action }: ModerateReply): Source {
+  return { policy: policy.name, text, id: given(id), subject: given(subject), verdict: action };
+}
+
+/** A request with an id is drawn by its entry's name, so sending it again finds that entry, and is no second chance. */
+export async function isChosen(policy: QueueingPolicy, submission: Submission, reply: ModerateReply): Promise<boolean> {
+  const { sample } = policy.queue;
+  if (reply.action === "review") return true;
+  const source = sourceOf(policy, submission, reply);
+  if (sample === 0 || source.id === undefined) return Math.random() < sample;
+  const name = await entryName(source);
+  // One half comes from the id, and the other from the text.
+  const draw = Number.parseInt(name.slice(0, 8), 16) ^ Number.parseInt(name.slice(-8), 16);
+  return (draw >>> 0) / 2 ** 32 < sample;
+}
+
 export async function newEntry(
   call: Call,
   policy: QueueingPolicy,
-  { text, lang, id, subject }: Submission,
+  submission: Submission,
   reply: ModerateReply,
 ): Promise<Entry> {
-  const source = { policy: policy.name, text, id: given(id), subject: given(subject), verdict: reply.action };
+  const source = sourceOf(policy, submission, reply);
   const reasons: Entry["reasons"] = reply.reasons;
   const now = Date.now();
   // Samples are in the order of their coming, since an estimate from the worst of them would be biased.
@@ -65,7 +83,7 @@ export async function newEntry(
     serial: randomToken(),
     at: new Date(now).toISOString(),
     expires: new Date(now + policy.queue.days * DAY_MS).toISOString(),
-    language: languageOf(lang),
+    language: languageOf(submission.lang),
     ...source,
     ...place,
     reasons,

@@ -21,7 +21,9 @@ test("the report counts by week, language and version, holds no text, and outliv
   const newer = [{ ...MODELS[0], classifier: { ...MODELS[0].classifier, version: "222222222222" } }, MODELS[1]];
   const [first, second] = [reviewApp(store, { policy }), reviewApp(store, { policy, models: newer })];
   async function review({ add, ann }, text, lang, action, minutes = 1) {
-    const entry = await add(`${text} private`, { lang, id: "private", subject: "private" });
+    // Only a text with no id is drawn by `Math.random`.
+    const id = add === first.add ? "private" : undefined;
+    const entry = await add(`${text} private`, { lang, id, subject: "private" });
     vi.setSystemTime(Date.now() + 60_000 * minutes);
     return action && ann.decide(entry, { action });
   }
