@@ -85,7 +85,7 @@ export const historySchema = z.object({ format, changes: z.array(change) });
 export const eventSchema = z.object({
   id: z.string().describe("The same each time that this event is sent."),
   type: z.enum(["review.decided", "review.undone"]),
-  timestamp: z.iso.datetime(),
+  timestamp: z.iso.datetime().describe("No two events about one entry have the same."),
   data: z.object({
     entry: z.string(),
     id: reference,
@@ -93,7 +93,7 @@ export const eventSchema = z.object({
     policy: z.string(),
     verdict: verdictSchema.describe("The policy's action, which stands again after an undo."),
     action: decidedSchema.nullable().describe("The moderator's, or null for an undo."),
-    revision: z.int().describe("Of two events about one entry, the higher is the later."),
+    revision: z.int().describe("The entry's. It starts over if the text is queued again after it has expired."),
     reviewer: z.string(),
     taught: taughtSchema,
   }),
@@ -103,7 +103,7 @@ export const eventSchema = z.object({
  *
  * @example
  * ```ts
- * const apply = ({ data }: ReviewEvent) => comments.setStatus(data.id, data.action ?? data.verdict);
+ * const apply = ({ data }: ReviewEvent) => comments.setStatus(data.entry, data.action ?? data.verdict);
  * ```
  */
 export type ReviewEvent = z.infer<typeof eventSchema>;
