@@ -15,7 +15,8 @@ export interface Calls {
 export async function withCalls<Result>(model: Uint8Array, work: (calls: Calls) => Promise<Result>): Promise<Result> {
   return withWorkerd({ modules: await bundleWorker("bench/workers/calls.ts") }, async ({ url }) => {
     async function send(method: string, body: BodyInit): Promise<number[]> {
-      const reply = await fetch(url, { method, body });
+      // workerd closes a connection that it thinks idle, also when it has only been busy with another.
+      const reply = await fetch(url, { method, body, headers: { connection: "close" } });
       if (!reply.ok) throw new Error(`the benchmark's Worker answered ${reply.status}`);
       return reply.json();
     }
