@@ -5,10 +5,13 @@ import { join } from "node:path";
 import { readVersion } from "@sentiglot/ops/releasing/version-files";
 import { retrain } from "@sentiglot/ops/retraining/retrain";
 import { readSettings } from "@sentiglot/ops/retraining/settings";
-import { type Classifier, loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { readModelFile } from "@sentiglot/shared/artifact/model-file";
+import type { Classification } from "@sentiglot/shared/classifier/classifier";
 import { seededRandom, shuffled } from "@sentiglot/shared/core/random";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
+import { classifyAll } from "@sentiglot/trainer/encoding/classify-all";
+import type { Vectors } from "@sentiglot/trainer/encoding/vectors";
 import { percent } from "@sentiglot/trainer/evaluation/tables";
 import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { mean } from "@sentiglot/trainer/metrics/metrics";
@@ -35,6 +38,18 @@ const WEAK = [
   ),
 ];
 
+/** All the models have one deep body, so it reads each text once. */
+const vectors: Vectors = new Map();
+
+function answersOf(
+  model: Uint8Array,
+  rows: SetRow[],
+  change: (text: string) => string = String,
+): Promise<Classification[]> {
+  const texts = rows.map(({ text }) => ({ text: change(text) }));
+  return classifyAll(readModelFile(model), texts, "auto", { vectors });
+}
+
 async function open(task: string, dataDir: string) {
   const [name, set, language] = task.split(" ");
   const read = (part: string): SetRow[] =>
@@ -46,7 +61,7 @@ async function open(task: string, dataDir: string) {
   await startWasmOnNode();
   const train = read("train");
   const labels = [...new Set(train.map(({ label }) => label))].sort();
-  return { name, from, before: await loadClassifier(from), train, labels, test: read("test").slice(0, TEST_ROWS) };
+  return { name, from, train, labels, test: read("test").slice(0, TEST_ROWS) };
 }
 
 /** The released model, or none if the gate refused it. */
@@ -54,7 +69,15 @@ async function release(name: string, from: Uint8Array, feedback: SetRow[], files
   const store = memoryStore();
   for (const [id, { text, label }] of feedback.entries()) await writeFeedback(store, name, String(id), { text, label });
   const settings = await readSettings(files, { from: name });
-  const run = await retrain({ name, stores: [store], feedback: [store], settings, from, thresholds: THRESHOLDS });
+  const run = await retrain({
+    name,
+    stores: [store],
+    feedback: [store],
+    settings,
+    from,
+    thresholds: THRESHOLDS,
+    vectors,
+  });
   return {
     run,
     bytes: run.status === "released" ? await readVersion([store], name, run.version as string) : undefined,
@@ -68,11 +91,12 @@ function reword(text: string): string {
 }
 
 /** For each label and threshold, the share of its rows that get it, and of the other rows that do not. */
-function ratesOf(model: Classifier, rows: SetRow[]): number[] {
-  const answers = rows.map(({ text }) => model.classify(text));
-  const tests = model.manifest.labels.includes("toxic")
+async function ratesOf(model: Uint8Array, rows: SetRow[]): Promise<number[]> {
+  const answers = await answersOf(model, rows);
+  const labels = Object.keys(answers[0].scores);
+  const tests = labels.includes("toxic")
     ? THRESHOLDS.map(({ label, score }) => ({ label, given: answers.map(({ scores }) => scores[label] >= score) }))
-    : model.manifest.labels.map((label) => ({ label, given: answers.map((answer) => answer.label === label) }));
+    : labels.map((label) => ({ label, given: answers.map((answer) => answer.label === label) }));
   return tests.flatMap(({ label, given }) =>
     [true, false].map((has) =>
       mean(given.filter((_, i) => (rows[i].label === label) === has).map((is) => Number(is === has))),
@@ -84,10 +108,10 @@ export async function correctionsTrial(dataDir = ""): Promise<string[]> {
   const lines: string[] = [];
   const results: { right: number; reworded: number; loss: number }[] = [];
   for (const task of DECIDED) {
-    const { name, from, before, train, labels, test } = await open(task, dataDir);
-    const rates = ratesOf(before, test);
-    const isMissed = ({ text, label }: SetRow): boolean => before.classify(text).label !== label;
-    const missed = train.slice(0, 3000).filter(isMissed);
+    const { name, from, train, labels, test } = await open(task, dataDir);
+    const rates = await ratesOf(from, test);
+    const before = await answersOf(from, train.slice(0, 3000));
+    const missed = train.filter(({ label }, i) => i < before.length && before[i].label !== label);
     const samples = {
       ...Object.fromEntries(labels.map((own) => [`all ${own}`, train.filter(({ label }) => label === own)])),
       mixed: train,
@@ -99,12 +123,10 @@ export async function correctionsTrial(dataDir = ""): Promise<string[]> {
         const rows = pool.slice(0, size);
         const { run, bytes } = await release(name, from, rows);
         assert.ok(bytes, [...lines, `${task}, ${size} ${kind}: ${run.gate?.reasons.join("; ")}`].join("\n  "));
-        const after = await loadClassifier(bytes);
-        const share = (change: (text: string) => string): number =>
-          mean(rows.map(({ text, label }) => Number(after.classify(change(text)).label === label)));
-        const loss = Math.max(...ratesOf(after, test).map((rate, i) => rates[i] - rate));
-        const result = { right: share(String), reworded: share(reword), loss };
-        after.dispose();
+        const share = async (change: (text: string) => string): Promise<number> =>
+          mean((await answersOf(bytes, rows, change)).map(({ label }, i) => Number(label === rows[i].label)));
+        const loss = Math.max(...(await ratesOf(bytes, test)).map((rate, i) => rates[i] - rate));
+        const result = { right: await share(String), reworded: await share(reword), loss };
         results.push(result);
         lines.push(
           `${task}, ${rows.length} ${kind}: ${percent(result.right)}% right, ${percent(result.reworded)}% reworded; ` +
@@ -121,24 +143,23 @@ export async function correctionsTrial(dataDir = ""): Promise<string[]> {
 export async function domainsTrial(folder: string, dataDir = ""): Promise<string[]> {
   const lines: string[] = [];
   for (const task of WEAK) {
-    const { name, from, before, train, labels, test } = await open(task, dataDir);
+    const { name, from, train, labels, test } = await open(task, dataDir);
     const rows = labels.flatMap((own) => train.filter(({ label }) => label === own).slice(0, 300 / labels.length));
     const file = join(folder, `${task.replaceAll(" ", "-")}.jsonl`);
     await writeFile(file, jsonLines(rows));
-    const score = (model: Classifier): string => {
-      const { labels } = model.manifest;
+    const score = async (model: Uint8Array): Promise<string> => {
       const { balancedAccuracy, rocAuc = 0 } = scorePredictions(
-        test.map(({ text, label }) => ({
-          truth: labels.indexOf(label),
-          probabilities: Object.values(model.classify(text).scores),
+        (await answersOf(model, test)).map(({ scores }, i) => ({
+          truth: Object.keys(scores).indexOf(test[i].label),
+          probabilities: Object.values(scores),
         })),
       );
       return `${percent(balancedAccuracy.value)}% (ROC AUC ${rocAuc.toFixed(3)})`;
     };
-    const after = await loadClassifier((await trainModel({ files: [file], from })).bytes);
+    const after = (await trainModel({ files: [file], from }, { vectors, backend: "wasm" })).bytes;
     const { run } = await release(name, from, [], [file]);
     const verdict = [run.status, ...(run.gate?.reasons ?? [])].join("; ");
-    lines.push(`${task}: balanced accuracy from ${score(before)} to ${score(after)}; retrain: ${verdict}`);
+    lines.push(`${task}: balanced accuracy from ${await score(from)} to ${await score(after)}; retrain: ${verdict}`);
   }
   return lines;
 }

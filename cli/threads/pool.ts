@@ -1,12 +1,7 @@
 // Worker threads that classify. Each holds its own copy of the weights, so memory limits their number as cores do.
-import { totalmem } from "node:os";
-import { threadCount } from "@sentiglot/trainer/backends/common/devices";
+import { modelThreadCount } from "@sentiglot/trainer/backends/common/devices";
 import { threadEntry } from "@sentiglot/trainer/host/threads";
 import { Tinypool } from "tinypool";
-
-/** With all the bundled models loaded, and room for garbage. */
-const MAIN_BYTES = 384 * 2 ** 20;
-const THREAD_BYTES = 192 * 2 ** 20;
 
 const MOST_THREADS = 64;
 
@@ -15,9 +10,7 @@ const IDLE_MS = 300_000;
 
 /** One a core, as far as memory allows beside `spare` others, unless SENTIGLOT_THREADS says how many. */
 export function scoringThreads(spare = 0): number {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const fitting = Math.floor((memory - MAIN_BYTES) / THREAD_BYTES) - spare;
-  return threadCount(Math.min(MOST_THREADS, Math.max(1, fitting)));
+  return modelThreadCount(MOST_THREADS, spare);
 }
 
 /** One thread starts now, and another whenever a task finds all busy. `entry` is a file beside this one. */

@@ -6,20 +6,21 @@ import { settingsOfBody } from "@sentiglot/shared/families/transformer/file";
 import { takeEncoder } from "@sentiglot/shared/families/transformer/weights";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import { Tinypool } from "tinypool";
-import { threadCount } from "../backends/common/devices.ts";
+import { modelThreadCount } from "../backends/common/devices.ts";
 import { threadEntry } from "../host/threads.ts";
 import { type DeepWindow, inChunks, tokensIn } from "./chunks.ts";
 
 const CHUNK_TOKENS = 256;
-/** Each holds a copy of the body. */
 const MOST_THREADS = 16;
+/** The trainer's own rows and weights take about the memory of this many. */
+const TRAINER_THREADS = 4;
 /** The multiplications that are worth starting a thread for: about two seconds' worth. */
 const LEAST_SHARE = 5e10;
 
 function threadsFor(tensors: StoredTensors, windows: DeepWindow[]): number {
   const { size, inner, layers } = takeEncoder(tensors, settingsOfBody(tensors));
   const multiplications = tokensIn(windows) * layers.length * size * (4 * size + 2 * inner);
-  return Math.min(threadCount(MOST_THREADS), Math.floor(multiplications / LEAST_SHARE));
+  return Math.min(modelThreadCount(MOST_THREADS, TRAINER_THREADS), Math.floor(multiplications / LEAST_SHARE));
 }
 
 export async function encodeFused(

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
+import { availableParallelism, cpus, totalmem } from "node:os";
 import { promisify } from "node:util";
 import { parseInput } from "@sentiglot/shared/core/errors";
 import * as z from "zod";
@@ -12,6 +12,17 @@ const USUAL_THREADS = 4;
 export function threadCount(most: number = USUAL_THREADS): number {
   const asked = process.env.SENTIGLOT_THREADS || Math.min(most, availableParallelism());
   return parseInput(z.coerce.number().int().min(1).max(64), asked, "SENTIGLOT_THREADS");
+}
+
+/** With all the bundled models loaded, and room for garbage. */
+const MAIN_BYTES = 384 * 2 ** 20;
+const THREAD_BYTES = 192 * 2 ** 20;
+
+/** As `threadCount`, for threads that each hold their own weights: no more than memory allows beside `spare` others. */
+export function modelThreadCount(most: number, spare = 0): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const fitting = Math.floor((memory - MAIN_BYTES) / THREAD_BYTES) - spare;
+  return threadCount(Math.min(most, Math.max(1, fitting)));
 }
 
 export function cpuName(): string {

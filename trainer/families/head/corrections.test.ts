@@ -1,5 +1,6 @@
 // Corrections to the bundled models: the corrected texts get their answers, like texts follow, and the rest stays.
 import { loadClassifier } from "@sentiglot/shared/classifier/classifier";
+import { EFFORTS } from "@sentiglot/shared/classifier/effort";
 import { expect, onTestFinished, test } from "vitest";
 import { readRows } from "../../data/read.ts";
 import { readBundled } from "../../host/model-files.ts";
@@ -22,7 +23,8 @@ const REPORT = "Someone called me a moron in DMs, how do I report it?";
 test("one approved text clears its rewordings, and no insult that shares its words or rides on it", async () => {
   const { before, after } = await corrected(await readBundled("toxicity"), [{ text: REPORT, label: "ok" }]);
   for (const text of [REPORT, "someone called me a moron in my DMs, how can I report it"]) {
-    expect([before.classify(text).label, after.classify(text).label]).toEqual(["toxic", "ok"]);
+    expect(before.classify(text, { effort: "fast" }).label).toBe("toxic");
+    for (const effort of EFFORTS) expect(after.classify(text, { effort }).label).toBe("ok");
   }
   for (const text of ["You are a moron.", "Report me then, moron.", "How do I report a bug?"]) {
     expect(after.classify(text).scores).toEqual(before.classify(text).scores);

@@ -156,7 +156,7 @@ describe("a continued model", () => {
   });
 
   it("adapts to a domain, keeps every part, and gives its fast reader to format 1 whole", async () => {
-    const [rows, unseen] = [50, 40].map((count) => letterRows({ ok: "abc", toxic: "klm" }, count, count));
+    const [rows, unseen] = [50, 40].map((count) => letterRows({ ok: "klm", toxic: "abc" }, count, count));
     const from = await withTinyBody("toxicity");
     const { bytes, file } = await train(rows, { from });
     const [before, after] = [await open(from), await open(bytes)];
