@@ -1,9 +1,12 @@
-// A linear head on the deep body's vectors. They are centred and scaled for the fit, and that is folded into the weights.
+// A linear head on the deep body's vectors. They are centred and whitened for the fit, which is folded into the weights.
 import { loadHead } from "@sentiglot/shared/families/network/head";
 import type { StoredTensors } from "@sentiglot/shared/tensors/tensors";
 import type { Example, Side } from "../../corpus/examples.ts";
 import type { Run } from "../../fitting/learner.ts";
+import { dot } from "../../fitting/vectors.ts";
 import { mean } from "../../metrics/metrics.ts";
+import { secondMoment } from "../base/vectors.ts";
+import { cholesky, type Factor, unwhitenWeights, whiten } from "./cholesky.ts";
 import type { Links } from "./links.ts";
 import { addQuestion, fitRegression, type Input, zeroWeights } from "./regression.ts";
 import { problemsOf } from "./samples.ts";
@@ -14,6 +17,11 @@ import { storeHead } from "./weights.ts";
  * five rows a label tightly and thousands loosely. On dev splits, 1 to 16 differ by about a point.
  */
 const PRIOR = 4;
+
+/** Whitening adds this many times the mean variance to every direction's. It was chosen on dev splits. */
+const RIDGE = 2;
+/** Enough vectors to measure their covariance. */
+const SAMPLE = 2000;
 
 const BIAS_INPUT = 1;
 const NONE = new Int32Array();
@@ -58,6 +66,20 @@ export function centreOf(vectors: Float32Array[]): Float32Array {
   return vectors[0].map((_, i) => mean(vectors.map((vector) => vector[i])));
 }
 
+/**
+ * Whitening by it gives the centred vectors unit length on average. With `evens`, it also damps the directions in which
+ * they vary most, which scored better on dev splits. That takes more rows than directions, and a new head.
+ */
+function viewFactor(centred: Float32Array[], evens: boolean): Factor {
+  const size = centred[0].length;
+  const matrix = evens ? secondMoment(centred) : new Float32Array(size * size);
+  const variance = mean(centred.map((vector) => dot(vector, vector))) / size || 1;
+  for (let i = 0; i < size; i++) matrix[i * (size + 1)] += RIDGE * variance;
+  const factor = cholesky(matrix, size);
+  const length = Math.sqrt(mean(centred.map((vector) => whiten(factor, vector)).map((white) => dot(white, white))));
+  return factor.map((row) => row.map((value) => value * (length || 1)));
+}
+
 /** What is to be added to the texts' offsets. Nothing, if the examples say nothing of other texts. */
 export async function fitDeepHead(
   examples: Example[],
@@ -68,11 +90,11 @@ export async function fitDeepHead(
   if (examples.length === 0) return undefined;
   const vectors = examples.map(({ sides: [side] }) => textOf(side).vector);
   const centre = centreOf(vectors);
-  const squares = vectors.map((vector) => vector.reduce((sum, value, i) => sum + (value - centre[i]) ** 2, 0));
-  const length = Math.sqrt(mean(squares)) || 1;
+  const centred = (vector: Float32Array): Float32Array => vector.map((value, i) => value - centre[i]);
+  const sample = vectors.filter((_, i) => i % Math.ceil(vectors.length / SAMPLE) === 0).map(centred);
+  const factor = viewFactor(sample, !earlier && vectors.length >= centre.length);
   function inputOf({ vector, offset }: DeepText): Input {
-    const dense = new Float32Array(centre.length + 1).fill(BIAS_INPUT);
-    for (let i = 0; i < centre.length; i++) dense[i] = (vector[i] - centre[i]) / length;
+    const dense = Float32Array.of(...whiten(factor, centred(vector)), BIAS_INPUT);
     return { dense, offset, pieces: NONE, runs: { rows: NONE, value: 0 } };
   }
   const texts = async (): Promise<Input[]> => ((await earlier?.texts()) ?? []).map(inputOf);
@@ -87,7 +109,15 @@ export async function fitDeepHead(
     addQuestion(weights, own, 1, question, labels.length);
   }
   if (!weights.dense.some(Boolean)) return undefined;
-  const kernel = Float32Array.from(weights.dense.subarray(0, -labels.length), (weight) => weight / length);
+  const columns = labels.map((_, label) =>
+    unwhitenWeights(
+      factor,
+      centre.map((_, i) => weights.dense[i * labels.length + label]),
+    ),
+  );
+  const kernel = new Float32Array(centre.length * labels.length).map(
+    (_, i) => columns[i % labels.length][Math.floor(i / labels.length)],
+  );
   const atCentre = applyHead({ kernel, bias: new Float32Array(labels.length) })(centre);
   const bias = Float32Array.from(weights.dense.subarray(-labels.length), (own, i) => BIAS_INPUT * own - atCentre[i]);
   return { kernel, bias };
