@@ -11,7 +11,7 @@ import type { Join } from "./joins.ts";
 const PASSAGES = { pieces: 100, sentenceHandicap: 2 };
 
 /** A label that the exported head lacks, such as `ok`, has a logit of 0. */
-function headOf(folder: string, name: string, labels: string[], { fast, offsets }: Join): StoredTensors {
+function headOf(folder: string, name: string, labels: string[], { fast, offsets, settings }: Join): StoredTensors {
   const { metadata, tensors } = readSafetensors(readFileSync(join(folder, "heads.safetensors")));
   const rows = labels.map((label) => JSON.parse(metadata.labels)[name].indexOf(label));
   const { data: weight, shape } = takeTensor(tensors, `${name}.weight`, "F32", [null, null]);
@@ -30,6 +30,10 @@ function headOf(folder: string, name: string, labels: string[], { fast, offsets 
     "head.kernel": { dtype: "F32", shape: [size, labels.length], data: kernel },
     "head.bias": perLabel(rows.map((row, label) => (bias[row] ?? 0) + offsets[label])),
     fast: perLabel(fast),
+    ...("complaint" in settings.pooling && {
+      "complaint.kernel": { ...tensors["complaint.weight"], shape: [size, 1] },
+      "complaint.bias": tensors["complaint.bias"],
+    }),
   };
 }
 

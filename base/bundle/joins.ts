@@ -20,13 +20,13 @@ export const JOINS: Record<string, Join> = {
   toxicity: {
     fast: [0.3, 0.3],
     offsets: [0, 0],
-    settings: { pooling: { kind: "worst", margin: 2, sentence: 0.3, stretch: 1.5 } },
+    settings: { pooling: { kind: "worst", margin: 2, sentence: 0, line: 0.5, stretch: 1.5, complaint: 3 } },
     sets: ["surge-toxicity", "cold", "told-br", "offenseval-tr", "jigsaw-toxic", "mpold"],
   },
   harms: {
     fast: [0.2, 0.2, 0.2, 0.2, 0.2, 0.2, 0.2],
     offsets: [0, 0, 0, 0, 0, 0, 0],
-    settings: { pooling: { kind: "worst", margin: 2, sentence: 0.3, stretch: 1.5 } },
+    settings: { pooling: { kind: "worst", margin: 2, sentence: 0, line: 0.5, stretch: 1.5 } },
     sets: ["jigsaw-toxic", "openai-moderation"],
   },
 };

@@ -82,7 +82,7 @@ export function tinyTransformerFile(
   const random = seededRandom(seed);
   const labels = fast.manifest.labels.length;
   const pooling: DeepSettings["pooling"] = fast.manifest.settings.window
-    ? { kind: "worst", margin: 3, sentence: 0, stretch: 0.5 }
+    ? { kind: "worst", margin: 3, sentence: 0, line: 0, stretch: 0.5 }
     : { kind: "mean", windows: 2 };
   const body = randomBody();
   return withDeepReader(fast, {

@@ -16,6 +16,9 @@ export interface Pooled {
 /** States are large, and only explanations need them, so those of the latest windows alone are kept. */
 const KEPT_STATES = 2 ** 18;
 
+/** Reading fewer pieces costs as much as reading this many. */
+export const FEWEST_PIECES = 4;
+
 export function meanOf(states: Float32Array, size: number): Float32Array {
   const mean = new Float32Array(size);
   for (let row = 0; row < states.length; row += size) for (let i = 0; i < size; i++) mean[i] += states[row + i];
@@ -54,7 +57,7 @@ export class Encodings {
     const known = this.#states.get(key);
     if (known) return known;
     const states = body.encode(ids);
-    this.pieces += ids.length;
+    this.pieces += Math.max(FEWEST_PIECES, ids.length);
     this.#kept += states.length;
     for (const [oldest, { length }] of this.#states) {
       if (this.#kept <= KEPT_STATES) break;

@@ -17,9 +17,12 @@ const byWorst = z.strictObject({
   kind: z.literal("worst"),
   /** A part of a window is read again, alone, if in its place no more than this parts it from a label. */
   margin: logits,
-  /** The handicaps of such a part: a whole sentence, or a stretch of a long one. */
+  /** The handicaps of such a part: a sentence, a line with no final punctuation, or a stretch of a long sentence. */
   sentence: logits,
+  line: logits,
   stretch: logits,
+  /** The handicap of every passage in a text that is surely a complaint about a thing, such as a film or a hotel. */
+  complaint: logits.optional(),
 });
 export type WorstSettings = z.infer<typeof byWorst>;
 
@@ -38,7 +41,8 @@ export interface DeepReader {
   temperature: number;
   /**
    * `head.kernel` [size, labels] and `head.bias`; `fast` [labels], the weight of each of the fast reader's logits; and,
-   * if the fast reader has corrections, `shifts` [corrections, labels], which take the place of its own.
+   * if the fast reader has corrections, `shifts` [corrections, labels], which take the place of its own. With
+   * `pooling.complaint`, `complaint.kernel` [size, 1] and `complaint.bias` give the logit that a text is one.
    */
   tensors: StoredTensors;
   /** What `storeBody` gave. */

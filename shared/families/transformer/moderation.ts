@@ -1,8 +1,10 @@
 // A mean would drown one abusive sentence in a friendly text. So every window is scored, each of its sentences is
 // scored in its place, and the suspect ones are read again, alone. The worst passage answers.
-import { continuesWord, type Range } from "../../text/clauses.ts";
+import { sigmoid } from "../../objectives/independent.ts";
+import { continuesWord, isPunctuation, type Range } from "../../text/clauses.ts";
 import { excerpt, spanOf } from "../../text/excerpt.ts";
 import type { Tokens } from "../../text/tokens.ts";
+import { FEWEST_PIECES, type Pooled } from "../network/encodings.ts";
 import type { DeepOptions, Reading } from "../network/network.ts";
 import type { WorstSettings } from "./file.ts";
 import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
@@ -74,6 +76,13 @@ function widened(tokens: Tokens, [start, end]: Range, most: number): Range {
   return [first, Math.min(last, first + most)];
 }
 
+/** "It is garbage" is an insult or a verdict on a film. The windows' mean says which the text is about. */
+function complaintChance({ complaint }: Readers, windows: { vector: Float32Array; range: Range }[]): number {
+  if (!complaint) return 0;
+  const sum = windows.reduce((total, window) => total + piecesIn([window]) * complaint(window.vector)[0], 0);
+  return sum && sigmoid(sum / piecesIn(windows));
+}
+
 /** Gives nothing if no window could be read. The verdict has no `ranges` if the fast reader's word decided it. */
 export function moderate(
   readers: Readers,
@@ -85,13 +94,18 @@ export function moderate(
   const { lead, hinder, join } = fast.joining;
   const worstFirst = (a: Passage, b: Passage): number => lead(b.logits) - lead(a.logits);
 
-  /** Joins the deep reader's logits to the passage's, unless that would pass `limit`. Gives the vectors of its parts. */
-  function read(passage: Passage, window: Window, limit: number): Float32Array[] | undefined {
+  /** Joins the deep reader's logits to the passage's, unless that would pass `limit`. */
+  function read(passage: Passage, window: Window, limit: number): Pooled | undefined {
     const contents = contentsOf(passage.stream.deep, window);
-    if (encodings.pieces + contents[0].length > limit && !encodings.has(body, ...contents)) return undefined;
-    const { vector, parts } = encodings.pooled(body, ...contents);
-    passage.logits = joinedLogits(readers, vector, passage.logits);
-    return parts;
+    if (encodings.pieces + Math.max(FEWEST_PIECES, contents[0].length) > limit && !encodings.has(body, ...contents))
+      return undefined;
+    const pooled = encodings.pooled(body, ...contents);
+    passage.logits = joinedLogits(readers, pooled.vector, passage.logits);
+    return pooled;
+  }
+
+  function handicap({ logits }: Passage, by: number): void {
+    hinder(logits, { handicap: by * temperatures.full, ceiling: Infinity });
   }
 
   const streams = streamsOf(readers, reading);
@@ -100,12 +114,14 @@ export function moderate(
   );
   const limit = piecesIn(windows) <= maxPieces - encodings.pieces ? maxPieces : WINDOWS_SHARE * maxPieces;
   const deeplyRead = new Set<Pick<Passage, "ids" | "logits">>();
+  const shown: { vector: Float32Array; range: Range }[] = [];
   const suspects: (Passage & { isSentence: boolean })[] = [];
   for (const passage of windows.toSorted(worstFirst)) {
-    const vectors = read(passage, passage.window, limit);
-    if (!vectors) continue;
+    const pooled = read(passage, passage.window, limit);
+    if (!pooled) continue;
+    if (passage.stream === streams[0]) shown.push({ vector: pooled.vector, range: passage.range });
     deeplyRead.add(passage);
-    for (const [i, vector] of vectors.entries()) {
+    for (const [i, vector] of pooled.parts.entries()) {
       const { range, isSentence } = passage.window.parts[i];
       const part = skim(readers, passage.stream, range);
       const logits = joinedLogits(readers, vector, part.logits);
@@ -118,19 +134,20 @@ export function moderate(
   let left = Math.max(LOOKS.least, LOOKS.share * piecesIn(windows));
   for (const { stream, range: own, isSentence } of suspects.sort(worstFirst)) {
     const range = isSentence ? own : widened(stream.deep, own, body.maxPieces);
-    // Reading a piece or two costs as much as reading several.
-    const cost = Math.max(4, range[1] - range[0]);
+    const cost = Math.max(FEWEST_PIECES, range[1] - range[0]);
     if (cost > left) continue;
     const look = skim(readers, stream, range);
     if (!read(look, { range, parts: [] }, maxPieces)) continue;
     left -= cost;
-    const handicap = (isSentence ? settings.sentence : settings.stretch) * temperatures.full;
-    hinder(look.logits, { handicap, ceiling: Infinity });
+    const kind = isPunctuation(stream.deep, range[1] - 1) ? "sentence" : "line";
+    handicap(look, settings[isSentence ? kind : "stretch"]);
     looks.push(look);
     deeplyRead.add(look);
   }
 
   const deep = [...windows, ...looks];
+  const excuse = (settings.complaint ?? 0) * complaintChance(readers, shown);
+  for (const passage of deep) if (passage.stream === streams[0]) handicap(passage, excuse);
   const passages = [...deep, ...hiddenWords(readers, reading)];
   const correct = readers.findCorrection?.(reading, passages);
   const { logits, passage } = join(

@@ -103,6 +103,18 @@ describe("moderation", () => {
     );
   });
 
+  it("excuses a complaint by its handicap, but not the prose that its markup hides", () => {
+    const own = structuredClone(file);
+    own.manifest.settings.deep.pooling.complaint = 2;
+    own.tensors["deep.complaint.kernel"] = { dtype: "F32", shape: [32, 1], data: new Float32Array(32) };
+    own.tensors["deep.complaint.bias"] = { dtype: "F32", shape: [1], data: Float32Array.of(50) };
+    const excusing = openClassifier(own);
+    const leadOf = (model, text) =>
+      (({ positive, negative }) => Math.log(positive / negative))(model.classify(text).scores);
+    expect(leadOf(excusing, "not good! bad!")).toBeCloseTo(leadOf(moderator, "not good! bad!") - 2);
+    expect(leadOf(excusing, "bad <!-- not good! -->")).toBeGreaterThanOrEqual(leadOf(moderator, "not good!") - 1e-6);
+  });
+
   it("reads all of a text, and at most half of it again", () => {
     const text = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) => `${letter} is not good.`).join(" ");
     const [reading, encodings] = [moderator.read({ text }), new Encodings()];

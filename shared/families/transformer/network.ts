@@ -48,6 +48,7 @@ export function loadTransformer(file: ModelFile, openBody: OpenBody): Network {
       fast,
       body,
       head: loadHead(tensors, "head", body.size, labels.length),
+      complaint: "complaint" in settings.pooling ? loadHead(tensors, "complaint", body.size, 1) : undefined,
       fastWeights: [...takeTensor(tensors, "fast", "F32", [labels.length]).data],
       temperatures: { fast: calibration.temperatures[MAIN_HEAD] ?? 1, full: temperature },
       findCorrection: corrections && loadCorrections(corrections, labels.length, fast.trie, arena.hold),

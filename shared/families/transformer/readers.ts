@@ -10,6 +10,7 @@ export interface Readers {
   fast: ConvolutionNetwork;
   body: Body;
   head: Head;
+  complaint?: Head;
   /** The weight of each of the fast reader's logits. */
   fastWeights: number[];
   temperatures: Record<"fast" | "full", number>;
