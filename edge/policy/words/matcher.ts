@@ -5,7 +5,7 @@ import { hidesWords } from "@sentiglot/shared/text/hidden";
 import { LINK } from "@sentiglot/shared/text/links";
 import { normalise } from "@sentiglot/shared/text/normalise";
 import { originalSpan, type Rewritten, type Span } from "@sentiglot/shared/text/rewrite";
-import { coversLanguage } from "../../http/language-tag.ts";
+import { canonicalTag, coversLanguage } from "../../http/language-tag.ts";
 import type { Reason } from "../../http/schemas.ts";
 import { endsWord, startsWord } from "./boundaries.ts";
 import { STRETCHED, spells, type Vocabulary } from "./disguised.ts";
@@ -73,7 +73,7 @@ function findHits(lists: WordLists, input: TextInput, classifier: Classifier): H
       const original = input.text.slice(span.start, span.end);
       for (const entry of entries.get(key) ?? []) {
         const isAllowed = entry.list === "allow";
-        if (entry.lang && !coversLanguage(entry.lang, input.lang)) continue;
+        if (entry.lang && !coversLanguage(canonicalTag(entry.lang), input.lang && canonicalTag(input.lang))) continue;
         // `kkk` has the key `kk`.
         if (STRETCHED.test(entry.text) && !STRETCHED.test(original.normalize("NFKC"))) continue;
         // Markup inside an allowed phrase may hold other words.

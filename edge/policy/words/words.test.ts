@@ -89,8 +89,8 @@ test.each([
 
 test("an entry for one language needs the request to name it", () => {
   const lists = { review: [{ text: "mist", lang: "de" }] };
-  const found = [undefined, "en", "de", "DE_at"].map((lang) => quoted(lists, "Mist", lang).length);
-  expect(found).toEqual([0, 0, 1, 1]);
+  const found = [undefined, "en", "de", "DE_at", "deu"].map((lang) => quoted(lists, "Mist", lang).length);
+  expect(found).toEqual([0, 0, 1, 1, 1]);
 });
 
 describe("an allowed phrase", () => {

@@ -39,7 +39,7 @@ export function blankReader(fast: ModelFile, body: StoredTensors, { windows }: D
   const { kernel, bias } = zeroHead(body.positions.shape[1], labels.length);
   // A moderation model's fast reader has second looks of its own, and its handicaps were chosen for those.
   const pooling: DeepSettings["pooling"] = settings.window
-    ? { kind: "worst", margin: 0, sentence: NEVER, stretch: NEVER }
+    ? { kind: "worst", margin: 0, sentence: NEVER, line: NEVER, stretch: NEVER }
     : { kind: "mean", windows };
   const weights: StoredTensors = { fast: { dtype: "F32", shape: [labels.length], data: bias.map(() => 1) } };
   const shifts = fast.tensors["corrections.shifts"];
