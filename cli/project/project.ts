@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { lstat, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { POLICY_WITHOUT_HARMS } from "@sentiglot/edge/policy/default-policy";
+import { DEFAULT_POLICY } from "@sentiglot/edge/policy/default-policy";
 import { InputError } from "@sentiglot/shared/core/errors";
 import { quoteAll } from "@sentiglot/trainer/data/messages";
 import { writeError, writeWhole } from "@sentiglot/trainer/data/write";
@@ -70,7 +70,7 @@ async function projectFiles(name: string): Promise<Record<string, string | Uint8
       .replace(/^name = .*/m, `name = "${name}"`)
       .replace(/^main = .*/m, 'main = "worker.js"')
       .replace(/^directory = .*/m, 'directory = "node_modules/sentiglot/models"'),
-    "policy.json": json({ format: 1, policies: { default: POLICY_WITHOUT_HARMS } }),
+    "policy.json": json({ format: 1, policies: { default: DEFAULT_POLICY } }),
     "recipe.toml": read("cli/template/recipe.toml"),
     "data/reviews.csv": read("examples/reviews.csv"),
     "README.md": read("cli/template/README.md"),
