@@ -5,7 +5,6 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { readModelFile, writeModelFile } from "@sentiglot/shared/artifact/model-file";
 import { openClassifier } from "@sentiglot/shared/classifier/classifier";
-import { FULL_HEAD } from "@sentiglot/shared/families/network/network";
 import { fastReaderOf } from "@sentiglot/shared/families/transformer/file";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
 import { EXTENSION, readWholeFile } from "@sentiglot/trainer/host/model-files";
@@ -20,10 +19,10 @@ await mkdir(out, { recursive: true });
 
 for (const path of fastFiles) {
   const name = basename(path, EXTENSION);
-  const file = assemble(name, fastReaderOf(readModelFile(await readWholeFile(path))), exported, JOINS[name]);
-  const { manifest } = file;
+  const fast = fastReaderOf(readModelFile(await readWholeFile(path)));
+  const { manifest } = fast;
   const objective = objectiveOf(manifest);
-  const model = openClassifier(file);
+  const model = openClassifier(assemble(name, fast, exported, JOINS[name]));
   const heldOut = (await calibrationRows(name, dataDir, JOINS[name].sets)).map((row) => {
     const { scores } = model.classify(row.text as string, { effort: "full" });
     const logits = objective.logitsOf(manifest.labels.map((label) => scores[label]));
@@ -36,8 +35,10 @@ for (const path of fastFiles) {
     probabilities: objective.activate(logits, temperature),
     target,
   }));
-  manifest.calibration.temperatures[FULL_HEAD] = temperature;
   manifest.scores = { ...manifest.scores, calibration: { rows: scored.length, ...objective.measure(scored).figures } };
-  await writeFile(join(out, name + EXTENSION), await writeModelFile(file));
+  await writeFile(
+    join(out, name + EXTENSION),
+    await writeModelFile(assemble(name, fast, exported, JOINS[name], temperature)),
+  );
   console.log(name, { temperature, ...manifest.scores.calibration });
 }

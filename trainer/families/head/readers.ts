@@ -55,10 +55,7 @@ export async function openReaders(written: HeadRecipe, { from, body }: NamedMode
     return { fast, continued, deep: { effort, recipe, start } };
   }
   const lent = deepReaderOf(readModelFile(body ?? (await readBundled("sentiment"))));
-  if (!lent) {
-    if (body) throw new InputError(`model.deep.body: ${recipe.body} has no deep reader`);
-    return alone;
-  }
+  if (!lent) throw new InputError(`model.deep.body: ${recipe.body} has no deep reader`);
   if (recipe.tune) checkTunable(lent.body, recipe.tune);
   return { fast, continued, deep: { effort, recipe, start: (widened) => blankReader(widened, lent.body, recipe) } };
 }
