@@ -27,9 +27,9 @@ class Source:
 
 
 MIX = [
-    Source("cebab/en", "reviews", 4.5),
+    Source("cebab/en", "reviews", 7),
     Source("movie-sentences/en", "reviews", 5),
-    Source("customer-reviews/en", "reviews", 2),
+    Source("customer-reviews/en", "reviews", 3),
     Source("uci-sentences/en", "reviews", 2),
     Source("imdb-counterfactual/en", "reviews", 2.5),
     Source("movie-reviews/en", "reviews", 0.7),
@@ -65,7 +65,7 @@ MIX = [
     Source("edos/en", "flagged", 0.6),
     Source("germeval2018/de", "abuse", 3.5, noisy=True),
     Source("cold/zh", "abuse", 3, noisy=True),
-    Source("told-br/pt", "abuse", 15, noisy=True),
+    Source("told-br/pt", "abuse", 6, noisy=True),
     Source("reddit-br/pt", "abuse", 0.5),
     Source("offenseval-tr/tr", "abuse", 3, noisy=True),
     Source("toxifrench/fr", "abuse", 1),
@@ -81,5 +81,6 @@ MIX = [
     Source("insults.tsv", "abuse", 0.2),
     Source("fragments", "scraps", 16),
     Source("rows", "contrast", 28),
-    Source("rows/rants", "contrast", 6),
+    Source("rows/rants", "contrast", 3),
+    Source("rows/mentions", "contrast", 22),
 ]

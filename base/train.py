@@ -65,6 +65,7 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--steps", type=int, default=math.inf, help="stop after this many more steps")
     parser.add_argument("--minutes", type=float, default=math.inf, help="stop after this long")
+    parser.add_argument("--share", type=float, default=1, help="train at this share of the usual rates")
     parser.add_argument("--cool", action="store_true", help="cool down over the steps or minutes, whichever end first")
     arguments = parser.parse_args()
     if arguments.cool and arguments.steps == arguments.minutes == math.inf:
@@ -91,7 +92,7 @@ def main() -> None:
     recent: list[tuple[float, float]] = []
     while progress < 1 and not stops:
         step += 1
-        scale = min(1, step / WARM_UP) * (1 - progress if arguments.cool else 1)
+        scale = arguments.share * min(1, step / WARM_UP) * (1 - progress if arguments.cool else 1)
         for group, rate in zip(optimiser.param_groups, (RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * scale
         loss, drift = losses(pretrained, pretrained | tuned, sampler.batch(BATCH_PIECES))
