@@ -1,3 +1,4 @@
+import { InputError } from "@sentiglot/shared/core/errors";
 import { Hono } from "hono";
 import { createModelCache } from "./cache/model-cache.ts";
 import { type AppOptions, settingsFrom } from "./config/options.ts";
@@ -54,6 +55,11 @@ const ROUTES = [
  * ```
  */
 export function createApp(options: AppOptions): Hono {
+  if (typeof options?.startRuntime !== "function") {
+    throw new InputError(
+      'options: startRuntime: is missing. Import it from "sentiglot", or in a Worker from "sentiglot/worker"',
+    );
+  }
   return assemble(options, (route) => route);
 }
 

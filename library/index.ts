@@ -1,8 +1,11 @@
-// `sentiglot`: the library, for Node.
+// `sentiglot`: the library, for Node, Deno and Bun.
+export type { ModerateReply } from "@sentiglot/edge/http/schemas";
+export type { ModerateOptions, Moderator } from "@sentiglot/edge/policy/local-moderator";
 export type { Manifest } from "@sentiglot/shared/artifact/manifest";
 export type { Classification, Classifier, ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
 export type { Effort } from "@sentiglot/shared/classifier/effort";
 export { InputError } from "@sentiglot/shared/core/errors";
+export { startWasmOnNode as startRuntime } from "@sentiglot/trainer/backends/wasm";
 export type { EvaluateOptions } from "@sentiglot/trainer/evaluation/evaluate";
 export type { Evaluation } from "@sentiglot/trainer/evaluation/evaluation";
 export type { Progress } from "@sentiglot/trainer/host/progress";
@@ -18,4 +21,5 @@ export {
   train,
   trainRecipe,
 } from "./library.ts";
+export { createModerator, type ModeratorOptions } from "./moderator.ts";
 export { type NodeOptions, nodeAppOptions } from "./node-options.ts";

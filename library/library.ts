@@ -85,6 +85,8 @@ function checkModel(model: unknown): void {
 export interface LoadOptions {
   /** A folder or an `s3://` URL, in which a name is looked up in place of the bundled models. */
   store?: string;
+  /** A folder in place of the package's `models/`, which an app's bundle leaves behind. */
+  models?: string;
 }
 
 /**
@@ -100,9 +102,9 @@ export interface LoadOptions {
  * const { scores } = toxicity.classify("Nice photos!");
  * ```
  */
-export async function load(model?: string | Uint8Array, { store }: LoadOptions = {}): Promise<Classifier> {
+export async function load(model?: string | Uint8Array, { store, models }: LoadOptions = {}): Promise<Classifier> {
   checkModel(model);
-  if (!(model instanceof Uint8Array)) return (await openModel({ model, store })).classifier;
+  if (!(model instanceof Uint8Array)) return (await openModel({ model, store, models })).classifier;
   await startWasmOnNode();
   return loadClassifier(model);
 }

@@ -1,11 +1,10 @@
-import type { HttpBindings } from "@hono/node-server";
 import type { AppOptions } from "@sentiglot/edge/config/options";
 import { optionsFromVariables } from "@sentiglot/edge/config/variables";
 import { openStore } from "@sentiglot/ops/stores/open-store";
 import { sharedCopy } from "@sentiglot/shared/core/shared-copy";
 import { startWasmOnNode } from "@sentiglot/trainer/backends/wasm";
-import { modelNames } from "@sentiglot/trainer/host/model-files";
-import { findModel, loadModel, type ModelOptions, meansFile, readBundledFile } from "./open-model.ts";
+import { clientAddress } from "./client-address.ts";
+import { bundledNames, findModel, loadModel, type ModelOptions, meansFile, readBundledFile } from "./open-model.ts";
 import { readPolicy } from "./read-policy.ts";
 
 /**
@@ -22,8 +21,8 @@ export interface NodeOptions extends ModelOptions {
 }
 
 /**
- * `createApp`'s options for Node: its WASM runtime, the package's bundled models, Prometheus metrics, the `SENTIGLOT_*`
- * variables, and a `store`, `model` and `policy` as typed.
+ * `createApp`'s options for Node, Deno and Bun: the WASM runtime, the bundled models, Prometheus metrics, the
+ * `SENTIGLOT_*` variables, and a `store`, `model` and `policy` as typed.
  *
  * @throws An `InputError` for a bad variable, model or policy.
  *
@@ -35,34 +34,31 @@ export interface NodeOptions extends ModelOptions {
  * serve(createApp(await nodeAppOptions({ policy: "policy.json" })));
  * ```
  */
-export async function nodeAppOptions({ model, store, policy }: NodeOptions = {}): Promise<AppOptions> {
+export async function nodeAppOptions({ model, store, models, policy }: NodeOptions = {}): Promise<AppOptions> {
   const { SENTIGLOT_FEEDBACK_STORE: feedbackStore, SENTIGLOT_ADDRESS_HEADER: addressHeader } = process.env;
   const variables = optionsFromVariables({ ...process.env });
+  const names = await bundledNames(models, { optional: Boolean(store ?? model) });
   const options: AppOptions = {
     ...variables,
     startRuntime: startWasmOnNode,
     store: store === undefined ? undefined : await openStore(store),
     feedbackStore: feedbackStore ? await openStore(feedbackStore) : undefined,
     bundled: {
-      has: async (name) => (await modelNames()).includes(name),
-      read: (name, { maxBytes }) => readBundledFile(name, maxBytes),
+      has: async (name) => names.includes(name),
+      read: (name, { maxBytes }) => readBundledFile(name, maxBytes, models),
     },
     defaultModel: model,
-    clientAddress(c) {
-      // A proxy appends the address that it saw. Any before that are the caller's own word.
-      const forwarded = addressHeader && c.req.header(addressHeader)?.split(",").at(-1)?.trim();
-      return forwarded || (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket.remoteAddress;
-    },
+    clientAddress: (c) => clientAddress(c, addressHeader),
     metrics: (await import("./prometheus.ts")).prometheusMetrics(variables.region),
     log: (entry) => console.error(JSON.stringify({ at: new Date().toISOString(), ...entry })),
   };
   // A name in a store may be released later. Any other model is loaded now, so that a bad one stops the start.
   if (model !== undefined && (!store || (await meansFile(model)))) {
-    const found = await findModel({ model }, { toServe: true });
+    const found = await findModel({ model, models }, { toServe: true });
     const loaded = await loadModel(found);
     const parts = new Map([...found.file.parts].map(([sha256, bytes]) => [sha256, sharedCopy(bytes)]));
     options.models = [{ ...loaded, file: sharedCopy(found.file.head), parts }];
     options.defaultModel = loaded.name;
   }
-  return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options) };
+  return policy === undefined ? options : { ...options, policy: await readPolicy(policy, options, models) };
 }

@@ -19,6 +19,8 @@ import { isUrl } from "@sentiglot/trainer/host/url";
 export interface ModelOptions {
   model?: string;
   store?: string;
+  /** A folder in place of the package's `models/`, which an app's bundle leaves behind. */
+  models?: string;
 }
 
 export interface FoundModel extends Pick<NamedModel, "name" | "source"> {
@@ -51,7 +53,7 @@ export async function checkedBytes(model: string): Promise<Uint8Array> {
 
 /** A model that is to be served is held to the edge's limits. */
 export async function findModel(
-  { model = DEFAULT_MODEL, store }: ModelOptions,
+  { model = DEFAULT_MODEL, store, models }: ModelOptions,
   { toServe = false }: { toServe?: boolean } = {},
 ): Promise<FoundModel> {
   const readChecked = (path: string): Promise<CheckedFile> =>
@@ -63,11 +65,23 @@ export async function findModel(
     return { name: basename(model, EXTENSION), source: "file", where: model, file: await readChecked(model) };
   }
   if (store !== undefined) return findInStore(model, store);
-  const names = await modelNames();
+  const names = await bundledNames(models);
   if (!names.includes(model)) {
     throw new InputError(`${model}: no such file, and no such bundled model (there are: ${names.join(", ")})`);
   }
-  return { name: model, source: "bundled", where: modelPath(model), file: await readChecked(modelPath(model)) };
+  const where = modelPath(model, models);
+  return { name: model, source: "bundled", where, file: await readChecked(where) };
+}
+
+/** The models in `folder`, or else the package's, which a caller that has other models may do without. */
+export async function bundledNames(folder?: string, { optional = false } = {}): Promise<string[]> {
+  const names = await modelNames(folder).catch(() => []);
+  if (names.length > 0 || (optional && folder === undefined)) return names;
+  if (folder !== undefined) throw new InputError(`models: ${folder} is not a folder with models in it`);
+  throw new InputError(
+    "models: is missing, and this bundle has left the package's own behind. " +
+      "Deploy a copy of node_modules/sentiglot/models and give its path as `models`, or give a `store`",
+  );
 }
 
 export async function meansFile(model: string): Promise<boolean> {
@@ -76,8 +90,8 @@ export async function meansFile(model: string): Promise<boolean> {
 }
 
 /** One file of the bundled models as it lies: a head, or a part. */
-export function readBundledFile(name: string, maxBytes: number): Promise<Uint8Array> {
-  return read<Uint8Array>(modelPath(name), maxBytes, readFile);
+export function readBundledFile(name: string, maxBytes: number, folder?: string): Promise<Uint8Array> {
+  return read<Uint8Array>(modelPath(name, folder), maxBytes, readFile);
 }
 
 async function read<File>(path: string, maxBytes: number, reader: (path: string) => Promise<File>): Promise<File> {

@@ -9,17 +9,22 @@ import { checkModelFile } from "@sentiglot/shared/artifact/model-file";
 import { DEFAULT_MODEL } from "@sentiglot/shared/classifier/named-model";
 import { InputError, parseInput } from "@sentiglot/shared/core/errors";
 import { lineError, systemCause } from "@sentiglot/trainer/data/messages";
-import { modelNames, modelPath } from "@sentiglot/trainer/host/model-files";
+import { modelPath } from "@sentiglot/trainer/host/model-files";
 import { JSONParser } from "@streamparser/json";
+import { bundledNames } from "./open-model.ts";
+
+export async function readPolicyFile(path: string): Promise<CheckedPolicyFile> {
+  return parseInput(policyFileSchema, parseJson(path, await readText(path)), path);
+}
 
 /** Reads a policy file, and holds it to the models of `app` as far as they are known at the start. */
-export async function readPolicy(path: string, app: AppOptions): Promise<CheckedPolicyFile> {
-  const file = parseInput(policyFileSchema, parseJson(path, await readText(path)), path);
+export async function readPolicy(path: string, app: AppOptions, folder?: string): Promise<CheckedPolicyFile> {
+  const file = await readPolicyFile(path);
   for (const need of statedNeeds(file, app.defaultModel ?? DEFAULT_MODEL)) {
     const given = app.models?.find(({ name }) => name === need.model);
     // A store may release any name, with any labels, at any time.
     if (!given && app.store) continue;
-    const cause = unmet(need, given?.classifier.manifest ?? (await bundledManifest(need.model)));
+    const cause = unmet(need, given?.classifier.manifest ?? (await bundledManifest(need.model, folder)));
     if (cause) throw new InputError(`${path}: ${cause}`);
   }
   return file;
@@ -27,8 +32,7 @@ export async function readPolicy(path: string, app: AppOptions): Promise<Checked
 
 /** Every score at which a policy of the file acts on the model. The default policy's hold for any model with its label. */
 export async function thresholdsOf(name: string, path?: string): Promise<Threshold[]> {
-  const file =
-    path === undefined ? undefined : parseInput(policyFileSchema, parseJson(path, await readText(path)), path);
+  const file = path === undefined ? undefined : await readPolicyFile(path);
   const rules = file?.policies
     ? Object.values(file.policies).flatMap((policy) => policy.rules.filter(({ model }) => model === name))
     : DEFAULT_POLICY.rules;
@@ -80,7 +84,7 @@ function parseJson(path: string, text: string): unknown {
   return whole;
 }
 
-async function bundledManifest(name: string): Promise<Manifest | undefined> {
-  if (!(await modelNames()).includes(name)) return undefined;
-  return (await checkModelFile(await readFile(modelPath(name)))).manifest;
+async function bundledManifest(name: string, folder?: string): Promise<Manifest | undefined> {
+  if (!(await bundledNames(folder, { optional: true })).includes(name)) return undefined;
+  return (await checkModelFile(await readFile(modelPath(name, folder)))).manifest;
 }

@@ -24,7 +24,7 @@ export const logRequestsSchema = z.enum(["all", "failed", "none"]);
  * ```
  */
 export interface AppOptions {
-  /** Starts the WASM runtime, which each platform loads in its own way. Called before every load of a model. */
+  /** Starts the WASM runtime before each load of a model. `sentiglot` and `sentiglot/worker` export their host's. */
   startRuntime(): Promise<void>;
   /** Where releases are looked up. */
   store?: ObjectStore;

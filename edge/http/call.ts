@@ -15,3 +15,6 @@ export interface Call {
   /** Counts one text's labels in the metrics. */
   count(model: ModelInfo, labelled: Labelled, action?: Action): void;
 }
+
+/** What a policy needs of a call. */
+export type Lender = Pick<Call, "use" | "count">;

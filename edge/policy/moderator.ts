@@ -1,7 +1,7 @@
 // Runs a policy's models on texts. If any model fails, so does the request: a verdict is never given on a part.
 import type { ClassifyOptions, TextInput } from "@sentiglot/shared/classifier/classifier";
 import { ApiError } from "../http/api-error.ts";
-import type { Call } from "../http/call.ts";
+import type { Lender } from "../http/call.ts";
 import type { Log } from "../http/log.ts";
 import type { ModerateReply } from "../http/schemas.ts";
 import { DEFAULT_POLICY, HARMS, POLICY_WITHOUT_HARMS } from "./default-policy.ts";
@@ -11,7 +11,7 @@ import type { CheckedPolicyFile, Policy } from "./policy-file.ts";
 
 /** Each text's verdict, or the error `not_reached` if the texts before it spent the budget of deep pieces. */
 export type Moderator = (
-  call: Call,
+  call: Lender,
   inputs: TextInput[],
   options?: ClassifyOptions,
 ) => Promise<(ModerateReply | ApiError)[]>;
@@ -60,7 +60,7 @@ function defaultModerator(settings: ModeratorSettings): Moderator {
   /** Set while the model is missing, so that requests do not wait for the store to say so again. */
   let nextLook: number | undefined;
 
-  async function lookForHarms(call: Call): Promise<void> {
+  async function lookForHarms(call: Lender): Promise<void> {
     const later = Date.now() + 1000 * settings.refreshSeconds;
     nextLook &&= later;
     try {

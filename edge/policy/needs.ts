@@ -2,7 +2,7 @@
 import type { Manifest } from "@sentiglot/shared/artifact/manifest";
 import type { NamedModel } from "@sentiglot/shared/classifier/named-model";
 import { ApiError } from "../http/api-error.ts";
-import type { Call } from "../http/call.ts";
+import type { Lender } from "../http/call.ts";
 import type { Attribute, CheckedPolicyFile, Policy } from "./policy-file.ts";
 
 export interface Need {
@@ -49,7 +49,7 @@ export function unmet({ key, model, labels, exclusive }: Need, manifest: Manifes
 }
 
 /** `call.use`, for needs of one model. A missing model or label is the server's fault, and never a score of 0. */
-export function useNeeded<Result>(call: Call, needs: Need[], work: (model: NamedModel) => Result): Promise<Result> {
+export function useNeeded<Result>(call: Lender, needs: Need[], work: (model: NamedModel) => Result): Promise<Result> {
   return useAllNeeded(call, [needs], ([model]) => work(model));
 }
 
@@ -58,7 +58,7 @@ const ROUNDS = 3;
 
 /** The same for several models at once, with a list of needs for each. */
 export async function useAllNeeded<Result>(
-  call: Call,
+  call: Lender,
   needs: Need[][],
   work: (models: NamedModel[]) => Result,
 ): Promise<Result> {
@@ -73,7 +73,7 @@ export async function useAllNeeded<Result>(
   throw new ApiError("model_unavailable", `models ${names} are not held at once; see limits.cacheBytes`);
 }
 
-async function borrow(call: Call, needs: Need[], take: (model: NamedModel) => void): Promise<void> {
+async function borrow(call: Lender, needs: Need[], take: (model: NamedModel) => void): Promise<void> {
   function check(manifest: Manifest | undefined): void {
     for (const need of needs) {
       const cause = unmet(need, manifest);

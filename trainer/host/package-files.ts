@@ -1,9 +1,10 @@
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** This source lies two folders below the root, and the bundles in `dist/` one. */
-const ROOT = new URL(import.meta.url.endsWith(".ts") ? "../../" : "../", import.meta.url);
-
-/** A file that ships with the package. */
+/** A file that ships with the package. An app's bundle has left these behind, so the path then leads nowhere. */
 export function packageFile(path: string): string {
-  return fileURLToPath(new URL(path, ROOT));
+  // A bundle in CommonJS has no `import.meta.url`.
+  const here = import.meta.url ? fileURLToPath(import.meta.url) : __filename;
+  // This source lies two folders below the root, and the bundles in `dist/` one.
+  return join(dirname(here), here.endsWith(".ts") ? "../../" : "../", path);
 }
