@@ -5,6 +5,7 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { writeWhole } from "@sentiglot/trainer/data/write";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
+import { TFJS_WASM } from "./bundle-tfjs.ts";
 
 async function save(path: string, bytes: Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
@@ -23,4 +24,13 @@ if (!existsSync(cached)) {
   const { compileKernels } = await import("./compile-kernels.ts");
   await save(cached, await compileKernels(packageFile("")));
 }
-await save(packageFile("dist/kernels.wasm"), await readFile(cached));
+const kernels = await readFile(cached);
+const tfjs = await readFile(packageFile(`node_modules/${TFJS_WASM}`));
+
+// workerd imports the two files. Other hosts take them from a script, which no bundler can leave behind.
+await save(packageFile("dist/kernels.wasm"), kernels);
+await save(packageFile("dist/tfjs.wasm"), tfjs);
+const inBase64 = Object.entries({ tfjs, kernels }).map(
+  ([name, bytes]) => `export const ${name} = "${bytes.toString("base64")}";\n`,
+);
+await save(packageFile("dist/wasm/base64.js"), Buffer.from(inBase64.join("")));

@@ -4,7 +4,9 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { TFJS_WASM, tfjsPlugin } from "./bundle-tfjs.ts";
+import { NOTICES, noticesFor } from "./notices.ts";
 import { THREADS } from "./threads.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -19,35 +21,68 @@ const ENTRIES = {
   client: "edge/client/index.ts",
 };
 
+const { dependencies, peerDependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+
+const COMMON = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+  mainFields: ["module", "main"],
+  legalComments: "none",
+  metafile: true,
+  logLevel: "warning",
+  plugins: [tfjsPlugin],
+} satisfies BuildOptions;
+
+/** The Worker imports WASM as modules. The same path leads to the kernels from `edge/` and from `dist/`. */
+const wasmModules: Plugin = {
+  name: "wasm-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({
+      path: path === TFJS_WASM ? "./tfjs.wasm" : path,
+      external: true,
+    }));
+  },
+};
+
 /**
- * The workspaces are bundled, since they are not published, and every other package stays an import. Entries share
- * chunks, so that they share one WASM runtime. Chunks lie directly in dist/, as `packageFile` expects.
+ * What package.json has users install stays an import, and the rest is bundled: the workspaces, and what is needed of
+ * large packages. That also holds all of the AWS SDK's packages at versions that run on Node 20, as no range could.
+ * Entries share chunks, so that they share one WASM runtime. Chunks lie directly in dist/, as `packageFile` expects.
  */
-async function bundle(): Promise<void> {
-  await build({
-    absWorkingDir: root,
+async function bundle(): Promise<Metafile> {
+  const { metafile } = await build({
+    ...COMMON,
     entryPoints: { ...ENTRIES, ...THREADS },
-    outdir: dist,
-    bundle: true,
     splitting: true,
-    format: "esm",
-    platform: "neutral",
-    target: "es2023",
-    logLevel: "warning",
-    plugins: [
-      {
-        name: "workspaces-only",
-        setup(bundler) {
-          bundler.onResolve({ filter: /^@sentiglot\// }, ({ path }) => ({
-            path: join(root, `${inWorkspace(path)}.ts`),
-          }));
-          bundler.onResolve({ filter: /^[^.]|\.wasm$/ }, ({ path, kind }) =>
-            kind === "entry-point" ? undefined : { path, external: true },
-          );
-        },
-      },
-    ],
+    platform: "node",
+    external: Object.keys({ ...dependencies, ...peerDependencies }),
+    plugins: [wasmModules, ...COMMON.plugins],
   });
+  return metafile;
+}
+
+/** Each is one file that imports nothing, so a page can use it with any bundler or none. */
+async function bundleForTheWeb(): Promise<Metafile> {
+  const options = {
+    ...COMMON,
+    platform: "browser",
+    minify: true,
+    banner: {
+      js: `/*! Sentiglot, Apache-2.0. The package's dist/${NOTICES} credits the code that is bundled here. */`,
+    },
+    // Or a bundler may add a stand-in for it.
+    define: { process: "undefined" },
+  } satisfies BuildOptions;
+  const thread = await build({ ...options, entryPoints: ["edge/web/thread.ts"], format: "iife", write: false });
+  const { metafile } = await build({
+    ...options,
+    entryPoints: { web: "edge/web/index.ts", "web-worker": "edge/web/in-worker.ts" },
+    define: { ...options.define, THREAD_SCRIPT: JSON.stringify(thread.outputFiles[0].text) },
+  });
+  return metafile;
 }
 
 function inWorkspace(specifier: string): string {
@@ -76,5 +111,5 @@ for (const name of await readdir(dist)) {
 }
 await import("./build-kernels.ts");
 await import("./build-pages.ts");
-await bundle();
+await writeFile(join(dist, NOTICES), await noticesFor([await bundle(), await bundleForTheWeb()]));
 await declare();

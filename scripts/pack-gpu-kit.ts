@@ -7,6 +7,7 @@ import { hasPeers } from "@sentiglot/trainer/backends/common/peers";
 import { packageFile } from "@sentiglot/trainer/host/package-files";
 import { build } from "esbuild";
 import { create } from "tar";
+import { NOTICES } from "./notices.ts";
 import { THREADS } from "./threads.ts";
 
 const LAUNCHER = `#!/bin/sh
@@ -19,10 +20,9 @@ const SHIPPED: string[] = JSON.parse(readFileSync(packageFile("package.json"), "
 /** What is loaded by path, and so is in no import graph. */
 const LOADED_BY_PATH = [
   "package.json",
-  "dist/kernels.wasm",
+  `dist/${NOTICES}`,
   ...SHIPPED.filter((path) => path !== "dist"),
   "node_modules/tinypool",
-  "node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm",
   ...["package.json", "LICENSE.md", "index.js", `dist/linux-${process.arch}`].map(
     (path) => `node_modules/webgpu/${path}`,
   ),

@@ -19,6 +19,10 @@ async function readStream(body: ReadableStream<Uint8Array> | null, maxBytes: num
     if (length > maxBytes) return undefined;
     chunks.push(chunk);
   }
+  return joinChunks(chunks, length);
+}
+
+export function joinChunks(chunks: Uint8Array[], length: number): Uint8Array {
   const bytes = new Uint8Array(length);
   let offset = 0;
   for (const chunk of chunks) {

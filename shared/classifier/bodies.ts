@@ -5,6 +5,10 @@ import type { StoredTensors } from "../tensors/tensors.ts";
 
 const loaded = new Map<string, { body: LoadedBody; users: number }>();
 
+export function isLoaded(parts: BodyParts): boolean {
+  return loaded.has(bodyId(parts));
+}
+
 /** The file needs the body's parts only if no other model has it. The result's `dispose` gives up this model's share. */
 export function shareBody<Body extends LoadedBody>(
   file: PartedFile,

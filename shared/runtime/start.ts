@@ -12,25 +12,38 @@ export interface WasmModules {
   tfjs: WebAssembly.Module;
   /** `dist/kernels.wasm`. */
   kernels: WebAssembly.Module;
+  /** A page gives one that does not block it. */
+  instantiate?(module: WebAssembly.Module, imports: WebAssembly.Imports): Promise<WebAssembly.Instance>;
 }
 
 let started: Promise<void> | undefined;
 
-/** Makes WASM SIMD the tfjs backend, with the fused kernels on its heap. Later calls share the first one's work. */
+/** Makes WASM SIMD the tfjs backend, with the fused kernels on its heap. Later calls share its work, unless it failed. */
 export function startWasm(modules: WasmModules): Promise<void> {
-  started ??= start(modules);
+  started ??= start(modules).catch((error) => {
+    started = undefined;
+    throw error;
+  });
   return started;
 }
 
 async function start(modules: WasmModules): Promise<void> {
+  const { instantiate = async (module, imports) => new WebAssembly.Instance(module, imports) } = modules;
   let memory!: WebAssembly.Memory;
-  const wasm = await emscriptenFactory({
-    instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void) {
-      const instance = new WebAssembly.Instance(modules.tfjs, imports);
-      memory = Object.values(instance.exports).find((value) => value instanceof WebAssembly.Memory) as typeof memory;
-      ready(instance);
-      return instance.exports;
-    },
+  // The factory has no way to hear that instantiating failed, and would wait for ever.
+  const wasm: Awaited<ReturnType<typeof emscriptenFactory>> = await new Promise((resolve, reject) => {
+    function instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void): object {
+      instantiate(modules.tfjs, imports)
+        .then((instance) => {
+          memory = Object.values(instance.exports).find(
+            (value) => value instanceof WebAssembly.Memory,
+          ) as typeof memory;
+          ready(instance);
+        })
+        .catch(reject);
+      return {};
+    }
+    emscriptenFactory({ instantiateWasm }).then(resolve, reject);
   });
   // The stock loader binds these six; `BackendWasm` calls them.
   wasm.tfjs = {
@@ -42,7 +55,7 @@ async function start(modules: WasmModules): Promise<void> {
     dispose: wasm.cwrap("dispose", null, []),
   };
   const backend = new modules.Backend(wasm);
-  const kernels = new WebAssembly.Instance(modules.kernels, { env: { memory } });
+  const kernels = await instantiate(modules.kernels, { env: { memory } });
   attachRuntime({ backend, wasm, memory, kernels: kernels.exports as Runtime["kernels"] });
 
   registerServingKernels();

@@ -1,4 +1,4 @@
-// The full tfjs package registers the gradients, which the edge's tfjs-core goes without.
+// It registers the gradients and the reference backend, which the edge goes without. The build takes no more of it.
 import "@tensorflow/tfjs";
 import { parseInput } from "@sentiglot/shared/core/errors";
 import * as z from "zod";

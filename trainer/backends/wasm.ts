@@ -1,16 +1,13 @@
+import { Buffer } from "node:buffer";
 import type { EventEmitter } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { registerTrainingKernels } from "@sentiglot/shared/kernels/register";
 import { setThreadPool } from "@sentiglot/shared/kernels/wasm/jobs";
 import { startWasm } from "@sentiglot/shared/runtime/start";
 import { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import { once } from "es-toolkit/function";
-import { packageFile } from "../host/package-files.ts";
+import * as wasm from "../../dist/wasm/base64.js";
 import { withSharedMemory } from "./threads/share-memory.ts";
 import { createThreadPool } from "./threads/thread-pool.ts";
-
-const TFJS_WASM = "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
 
 /** Emscripten's loader adds handlers that throw every stray error again, which would end a program that handles its own. */
 function withoutNewHandlers<Result>(load: () => Result): Result {
@@ -26,12 +23,11 @@ function withoutNewHandlers<Result>(load: () => Result): Result {
 }
 
 async function start(threads: number): Promise<number> {
-  async function compile(path: string): Promise<WebAssembly.Module> {
-    const bytes = await readFile(path);
+  function compile(base64: string): Promise<WebAssembly.Module> {
+    const bytes = Buffer.from(base64, "base64");
     return WebAssembly.compile(threads > 1 ? withSharedMemory(bytes) : bytes);
   }
-  const paths = [createRequire(import.meta.url).resolve(TFJS_WASM), packageFile("dist/kernels.wasm")];
-  const [tfjs, kernels] = await Promise.all(paths.map(compile));
+  const [tfjs, kernels] = await Promise.all([wasm.tfjs, wasm.kernels].map(compile));
   registerTrainingKernels();
   await withoutNewHandlers(() => startWasm({ Backend: BackendWasm, tfjs, kernels }));
   if (threads > 1) setThreadPool(createThreadPool(kernels, threads));
@@ -41,7 +37,14 @@ async function start(threads: number): Promise<number> {
 /** Starts the WASM runtime for training, and says how many threads it has: one, if it had been started to serve. */
 export const startWasmThreads: (threads: number) => Promise<number> = once(start);
 
-/** Starts the WASM runtime on Node. Whatever loads a classifier calls this first. */
+/**
+ * Starts the WASM runtime on Node, Deno or Bun, once. An app that is made without `nodeAppOptions` needs it.
+ *
+ * @example
+ * ```ts
+ * createApp({ startRuntime, store: signedFetchStore("s3://models/eu", process.env), public: true });
+ * ```
+ */
 export async function startWasmOnNode(): Promise<void> {
   await startWasmThreads(1);
 }

@@ -73,9 +73,9 @@ export interface Objective extends ServedObjective {
   among(scores: number[]): number[];
   /** `labels` are the model's, and have all that the row names. */
   targetOf(row: Labelling, labels: string[]): Target;
-  /** The weighted sum over the examples. */
+  /** @internal The weighted sum over the examples. These two are kept from the package's types, which lack tfjs. */
   loss(logits: tf.Tensor2D, examples: { target: Target; weight: number }[]): tf.Scalar;
-  /** Takes from each row of logits the part that changes no score. */
+  /** @internal Takes from each row of logits the part that changes no score. */
   centre(logits: tf.Tensor2D): tf.Tensor2D;
   /** What the log odds of each label against the rest, fitted apart, are multiplied by to make logits. */
   logOddsScale: number;

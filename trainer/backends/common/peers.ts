@@ -1,7 +1,9 @@
 import { createRequire } from "node:module";
 import { InputError } from "@sentiglot/shared/core/errors";
+import * as tf from "@tensorflow/tfjs-core";
 
-export const require: NodeJS.Require = createRequire(import.meta.url);
+/** Made so that an app's bundler cannot follow it, and fail on a peer that is absent. */
+export const require: NodeJS.Require = Reflect.apply(createRequire, undefined, [import.meta.url]);
 
 /** The optional peers, at the versions of package.json. */
 const PEERS = {
@@ -19,11 +21,25 @@ export function hasPeers(kind: Peers): boolean {
   }
 }
 
+/** A peer brings a copy of tfjs, which looks for an engine on the global object. The bundled one keeps its own apart. */
+function shareEngine(backend: string): void {
+  const { _tfengine, _tfGlobals } = tf.env().global;
+  if ((Reflect.get(globalThis, "_tfengine") ?? _tfengine) !== _tfengine) {
+    throw new InputError(
+      `the ${backend} backend cannot share a process with another tfjs. Train in a process of its own`,
+    );
+  }
+  Object.assign(globalThis, { _tfengine, _tfGlobals });
+  // Each copy sets the platform, and warns unless this is set.
+  tf.env().set("PROD", true);
+}
+
 /** Runs `load`, and says how to get the packages if they are absent or do not load. */
 export async function loadPeers<Loaded>(kind: Peers, backend: string, load: () => Loaded): Promise<Awaited<Loaded>> {
   const specifiers = Object.entries(PEERS[kind]).map(([name, version]) => `${name}@${version}`);
   const remedy = `Run \`npm install ${specifiers.join(" ")}\` where sentiglot is installed, or use --backend wasm`;
   if (!hasPeers(kind)) throw new InputError(`the ${backend} backend is not installed. ${remedy}`);
+  shareEngine(backend);
   try {
     return await load();
   } catch (error) {

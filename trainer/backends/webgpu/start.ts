@@ -27,7 +27,7 @@ function trimPool(): void {
 }
 
 async function start(): Promise<Backend> {
-  const dawn: Dawn = await loadPeers("webgpu", "webgpu", () => import(DAWN));
+  const dawn: Dawn = await loadPeers("webgpu", "webgpu", () => import(/* webpackIgnore: true */ DAWN));
   Object.assign(globalThis, dawn.globals);
   const gpu = dawn.create([]);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
