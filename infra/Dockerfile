@@ -9,8 +9,9 @@ RUN npm ci --no-audit --no-fund && npm pack --ignore-scripts
 
 FROM node:22-bookworm-slim AS install
 WORKDIR /opt/sentiglot
-COPY --from=pack /source/sentiglot-*.tgz ./
-RUN npm install --prefix . --no-audit --no-fund ./sentiglot-*.tgz
+COPY --from=pack /source/sentiglot-*.tgz /source/package-lock.json ./
+# npm takes each dependency at the lock file's version and hash, and drops what only the checkout needs.
+RUN echo '{"type": "module"}' >package.json && npm install --omit=peer --no-audit --no-fund ./sentiglot-*.tgz
 
 FROM node:22-bookworm-slim AS cpu
 RUN apt-get update && apt-get install --yes --no-install-recommends tini && rm -rf /var/lib/apt/lists/*

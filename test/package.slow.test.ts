@@ -1,18 +1,8 @@
 // The package as a user gets it, outside the checkout, where a missing dependency or file cannot hide. The tarball is
-// packed, installed and entered by the steps of infra/Dockerfile, which are run directly, with no Docker engine.
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+// entered by the steps of infra/Dockerfile, which are run directly, with no Docker engine.
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { folderStore } from "@sentiglot/ops/stores/folder";
 import { writeFeedback } from "@sentiglot/shared/store/feedback";
@@ -22,41 +12,15 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { run, start, succeed } from "../harness/host/command.ts";
 import { instructions } from "../harness/host/dockerfile.ts";
 import { neededFiles } from "../harness/host/model-folder.ts";
+import { copyOfSource, USER_ENV as env, INSTALL_MS, packedPackage } from "../harness/host/packed.ts";
 import { findProgram, missing } from "../harness/host/programs.ts";
 import { writeGeneratedTask } from "../harness/rows/generated-task.ts";
 import { classifyAt } from "../harness/servers/traffic.ts";
 
-const INSTALL_MS = 900_000;
-const root = packageFile("");
 const scratch = mkdtempSync(join(tmpdir(), "sentiglot-package-"));
 afterAll(() => rmSync(scratch, { recursive: true }), INSTALL_MS);
 
-// `npm test` puts the checkout's tools on the PATH, and a git hook names the checkout's repository.
-const env = {
-  PATH: process.env.PATH.split(":")
-    .filter((folder) => !folder.includes("node_modules/.bin"))
-    .join(":"),
-  GIT_DIR: undefined,
-  GIT_INDEX_FILE: undefined,
-  GIT_WORK_TREE: undefined,
-  npm_config_local_prefix: undefined,
-  npm_config_prefer_offline: "true",
-  npm_config_audit: "false",
-  npm_config_update_notifier: "false",
-};
 const tool = (name) => packageFile(`node_modules/.bin/${name}`);
-
-/** The working tree as a fresh clone would have it. Building there leaves the checkout's dist/ to the other tests. */
-function copyOfSource(name) {
-  const copy = join(scratch, name);
-  const generated = /(^|\/)node_modules$|^(\.git|\.tools|\.wrangler|\.dev\.vars|\.venv|\.test-build-.*|dist)$/;
-  cpSync(root, copy, { recursive: true, filter: (path) => !generated.test(relative(root, path)) });
-  return copy;
-}
-
-async function runStage(stage, cwd) {
-  for (const step of instructions(stage, "RUN")) await succeed(["sh", "-c", step], { cwd, env });
-}
 
 /** `npm start`'s address. Its whole process group is stopped with the test. */
 async function npmStart(cwd, ...args) {
@@ -92,17 +56,11 @@ async function trainsPredictsAndServes(cwd) {
 }
 
 describe("from npm pack", () => {
-  const cwd = join(scratch, "from-tarball");
+  let cwd: string;
   let source: string;
   let tarball: string;
   beforeAll(async () => {
-    source = copyOfSource("to-pack");
-    await runStage("pack", source);
-    const name = readdirSync(source).find((file) => file.endsWith(".tgz"));
-    tarball = join(cwd, name);
-    cpSync(join(source, name), tarball);
-    writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
-    await runStage("install", cwd);
+    ({ project: cwd, source, tarball } = await packedPackage());
   }, INSTALL_MS);
 
   test("after npm ci, npm start serves the API and the playground with no key", async () => {
@@ -144,7 +102,7 @@ describe("from npm pack", () => {
     expect(user).toMatch(/^[1-9]\d*:[1-9]\d*$/);
 
     const [uid, gid] = user.split(":");
-    chmodSync(scratch, 0o755);
+    chmodSync(dirname(cwd), 0o755);
     cpSync(findProgram("tini"), join(cwd, "node_modules/.bin/tini"));
     const become = process.getuid() === 0 ? ["setpriv", `--reuid=${uid}`, `--regid=${gid}`, "--clear-groups"] : [];
     const variables = instructions("gpu", "ENV").join(" ").replaceAll("/opt/sentiglot", cwd);
@@ -152,6 +110,21 @@ describe("from npm pack", () => {
     expect(JSON.parse(await succeed([...image, "predict", "good", "--json"], { cwd, env }))).toHaveProperty("scores");
     // The CronJob's failure policy goes by the exit code.
     expect((await run([...image, "no-such-verb"], { cwd, env })).code).toBe(2);
+  });
+
+  test("installed, it has at most 150 MB, all at the versions of the lock file", async () => {
+    const kibibytes = Number.parseInt(await succeed(["du", "-sk", "node_modules"], { cwd }), 10);
+    expect(kibibytes * 1024).toBeLessThanOrEqual(150e6);
+
+    const versions = (path) =>
+      Object.entries(JSON.parse(readFileSync(path, "utf8")).packages).map(
+        ([folder, { version }]) => `${folder.split("node_modules/").at(-1)}@${version}`,
+      );
+    const locked = versions(packageFile("package-lock.json"));
+    const installed = versions(join(cwd, "node_modules/.package-lock.json"));
+    expect(installed.filter((name) => !locked.includes(name))).toEqual([expect.stringMatching(/^sentiglot@/)]);
+    // These are bundled, so no later release of theirs can drop a Node that this one supports.
+    expect(installed.filter((name) => /^@(tensorflow|aws-sdk|smithy)\//.test(name))).toEqual([]);
   });
 
   test("the GPU image installs every optional peer, at a version that the package accepts", () => {
@@ -182,6 +155,8 @@ describe("from npm pack", () => {
       `import { load, nodeAppOptions } from "sentiglot";
       import { createClient } from "sentiglot/client";
       import { type ClassifyReply, createApp } from "sentiglot/edge";
+      import type * as web from "sentiglot/web";
+      import type * as inWorker from "sentiglot/web/worker";
       import type { createWorker } from "sentiglot/worker";
 
       const classifier = await load();
@@ -191,7 +166,7 @@ describe("from npm pack", () => {
       console.log(reply.scores.positive === classifier.classify({ text: "good" }).scores.positive);
 
       // Each line is an error only if the type behind it resolved, and did not become any.
-      export function misuse(create: typeof createWorker): void {
+      export function misuse(create: typeof createWorker, here: typeof web, there: typeof inWorker): void {
         // @ts-expect-error
         classifier.classify({ text: "good" }).label satisfies number;
         // @ts-expect-error
@@ -200,6 +175,10 @@ describe("from npm pack", () => {
         client.moderate({ txt: "a misspelt field" });
         // @ts-expect-error
         create({ store: "a string" });
+        // @ts-expect-error
+        here.createModerator({ models: "/" }).then((moderator) => moderator.moderate("good", { effort: "most" }));
+        // @ts-expect-error
+        there.load("/").then((model) => model.classify("good").label);
       }`,
     );
     await succeed([tool("tsc"), "use.ts", "--strict", "--module", "nodenext", "--target", "es2023", "--skipLibCheck"], {
@@ -237,7 +216,7 @@ describe("from npm pack", () => {
 test.skipIf(missing("git"))(
   "from a git URL, it trains, predicts, serves and inits",
   async () => {
-    const cwd = copyOfSource("repository");
+    const cwd = copyOfSource(join(scratch, "repository"));
     const git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
     for (const args of ["init -q", "add -A", "commit -q --no-verify -m source"])
       await succeed([...git, ...args.split(" ")], { cwd, env });
@@ -261,7 +240,7 @@ test.skipIf(missing("git"))(
     expect(vendored.split("\n")).toEqual(
       expect.arrayContaining([
         "package/dist/worker.js",
-        ...(await neededFiles(packageFile("models"))).map((path) => join("package", relative(root, path))),
+        ...(await neededFiles(packageFile("models"))).map((path) => join("package", relative(packageFile(""), path))),
       ]),
     );
   },

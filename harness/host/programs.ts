@@ -8,6 +8,11 @@ export function findProgram(name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
+/** The path of a program that .ci/install-hosts installs. */
+export function hostProgram(name: "node" | "deno" | "bun"): string {
+  return packageFile(`.tools/hosts/bin/${name}`);
+}
+
 /** For `describe.skipIf`. It says that the tests are skipped, and in CI it throws instead. */
 export function missing(name: string): boolean {
   return missingUnless(name, findProgram(name) !== undefined);
