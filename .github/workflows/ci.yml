@@ -28,3 +28,19 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+
+  # Beside it, the quick tests on the Nodes that .ci/run does not give them.
+  quick:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      matrix:
+        node: [20, 22]
+    container:
+      image: node:${{ matrix.node }}-bookworm
+      options: --init
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: npm ci && npm test
