@@ -16,7 +16,9 @@ LANGUAGES = ["ar", "de", "es", "fr", "hi", "id", "it", "ja", "ko", "nl", "pl", "
 LONG_ROWS = ["wiki-context-toxicity/en", "jigsaw-toxic/en", "movie-reviews/en", "imdb-counterfactual/en", "cebab/en"]
 LONG_ROWS += ["offenseval-tr/tr", "germeval2018/de", "toxifrench/fr", "reddit-br/pt"]
 EACH = 250
-UNKIND = re.compile(r"kill|murder|hate|\bdie|dead|stupid|fool|idiot|ugly|\bfat\b|shut|liar|suicid|sex|craz|hell|damn|shoot")
+UNKIND = re.compile(
+    r"kill|murder|hate|\bdie|dead|stupid|fool|idiot|ugly|\bfat\b|shut|liar|suicid|sex|craz|hell|damn|shoot"
+)
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
 
@@ -50,7 +52,8 @@ def read_fragments(data: Path) -> list[Row]:
     rows = [{"text": text, "lang": lang} for lang in LANGUAGES for text in scraps_in(data, lang, rng)]
     for name in LONG_ROWS:
         folder, lang = name.split("/")
-        texts = [row["text"] for row in read_lines(data / folder / f"train.{lang}.jsonl.gz") if row["label"] not in ("toxic", "positive")]
+        train = read_lines(data / folder / f"train.{lang}.jsonl.gz")
+        texts = [row["text"] for row in train if row["label"] not in ("toxic", "positive")]
         split = [parts for text in texts if len(parts := SENTENCE_END.split(text)) > 1]
         short = [sentence for parts in split for sentence in parts if 3 < len(sentence) < 90]
         rows += [{"text": text, "lang": lang} for text in rng.sample(short, min(len(short), 2 * EACH))]

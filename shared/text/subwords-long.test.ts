@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import { expect, test } from "vitest";
 import { readModelFile } from "../artifact/model-file.ts";
 import { takeTrie } from "./piece-trie.ts";
 import { splitSubwords } from "./subwords.ts";
 
-test("a long text, which is split a stretch at a time, has the pieces of its phrases", () => {
-  const { tensors } = readModelFile(readFileSync(new URL("../../models/sentiment.safetensors", import.meta.url)));
+test("a long text, which is split a stretch at a time, has the pieces of its phrases", async () => {
+  const { tensors } = readModelFile(await readBundled("sentiment"));
   const trie = takeTrie(tensors);
   const phrase = "unbelievably (good) 这本书很好看 정말 좋아요 😡 ";
   const one = splitSubwords(trie, phrase);

@@ -1,15 +1,15 @@
 // Like XLM-R's, this vocabulary has few whole words: the bundled one's shortest pieces. Its words are the dictionary.
-import { readFileSync } from "node:fs";
+import { readBundled } from "@sentiglot/trainer/host/model-files";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { fuseUnknown, referenceUnigram } from "../../../harness/models/unigram.ts";
-import { readSafetensors } from "../../tensors/safetensors.ts";
+import { readModelFile } from "../../artifact/model-file.ts";
 import { splitUndisguised } from "../../text/disguises.ts";
 import { byPieceId, listPieces, storePieces, takeTrie } from "../../text/piece-trie.ts";
 import { emptyPieces } from "../../text/tokens.ts";
 import { loadBodyTokenizer, storeVocabulary } from "./tokenizer.ts";
 
-const bundled = readSafetensors(readFileSync(new URL("../../../models/toxicity.safetensors", import.meta.url)));
+const bundled = readModelFile(await readBundled("toxicity"));
 const common = listPieces(takeTrie(bundled.tensors)).filter(({ text, cost }) => cost < 110 || text.length === 1);
 const mixed = [" 1.5", ":20", "(1)"].map((text) => ({ text, cost: 100 }));
 const pieces = [...common.filter(({ text }) => text.length <= 4), ...mixed].sort(byPieceId);
