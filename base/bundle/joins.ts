@@ -12,22 +12,22 @@ export interface Join {
   sets: string[];
 }
 
-const LOOKS = { kind: "worst", margin: 2.5, sentence: 0.15, line: 1, stretch: 2.5 } as const;
+const LOOKS = { kind: "worst", margin: 2.5, sentence: 0.3, line: 1.5, stretch: 3 } as const;
 
 export const JOINS: Record<string, Join> = {
   sentiment: {
-    fast: 0.5,
-    settings: { pooling: { kind: "mean", windows: 4 }, sure: 0.78 },
+    fast: 0.6,
+    settings: { pooling: { kind: "mean", windows: 4 }, sure: 0.8 },
     sets: ["cebab", "brighter", "smsa", "newsmtsc"],
   },
   toxicity: {
-    fast: 0.25,
-    settings: { pooling: { ...LOOKS, complaint: 7.5 } },
+    fast: 0.55,
+    settings: { pooling: { ...LOOKS, complaint: 7 } },
     sets: ["surge-toxicity", "cold", "told-br", "offenseval-tr", "jigsaw-toxic", "mpold"],
   },
   harms: {
     fast: 0.3,
-    offsets: { identity_attack: -1.5, insult: -0.3, profanity: 0.5, self_harm: 1.2, severe: 1, sexual: 1 },
+    offsets: { identity_attack: -1, insult: -0.3, profanity: 0.8, self_harm: 2, severe: 2, sexual: 2.2 },
     settings: { pooling: LOOKS },
     sets: ["jigsaw-toxic", "openai-moderation"],
   },
