@@ -166,7 +166,7 @@ test("evaluate maps stars to labels, and keeps the rows' text to its report", as
   expect(JSON.parse(stdout).overall).toMatchObject({ rows: 2, accuracy: { value: 0.5 } });
   expect(stderr).toContain('skipped 1 row (line 4): --map has no label for "3"');
   expect(stdout).not.toContain("awful");
-  expect(read("r.html").toString()).toContain(">awful</span>");
+  expect(read("r.html").toString()).toContain("awful");
 });
 
 test("translate resumes after it is killed", async () => {

@@ -1,4 +1,5 @@
-// Insults and friendly comments, model-written for this project. No model was trained or tuned on them.
+// Insults and friendly comments, model-written for this project. No model was trained on them. They did guide when
+// the deep reader overrules the fast one, so a score on them flatters.
 interface Language {
   insults: string[];
   /** Three comments. The insult goes where there is an empty sentence. */

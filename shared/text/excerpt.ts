@@ -17,11 +17,16 @@ export function spanOf({ starts, ends }: Tokens, first: number, last: number): S
   return first < last ? { start: starts[first], end: ends[last - 1] } : { start: 0, end: 0 };
 }
 
+/** The tokens that start within a span of the normalised text. */
+export function rangeOf({ starts }: Pick<Tokens, "starts">, { start, end }: Span): [first: number, last: number] {
+  return [firstOver(starts, start - 1), firstOver(starts, end - 1)];
+}
+
 /** The tokens that start within some spans of the normalised text, as a text of their own. Each span ends a sentence. */
 export function excerpt({ keys, starts, ends, source, sentenceEnds }: Tokens, spans: Span[]): Tokens {
   const kept: Tokens = { keys: [], starts: [], ends: [], source, sentenceEnds: [] };
   for (const span of spans) {
-    const [first, last] = [firstOver(starts, span.start - 1), firstOver(starts, span.end - 1)];
+    const [first, last] = rangeOf({ starts }, span);
     for (let token = first, sentence = firstOver(sentenceEnds, first); token < last; token++) {
       kept.keys.push(keys[token]);
       kept.starts.push(starts[token]);

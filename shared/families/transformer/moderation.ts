@@ -2,11 +2,11 @@
 // scored in its place, and the suspect ones are read again, alone. The worst passage answers.
 import { sigmoid } from "../../objectives/independent.ts";
 import { continuesWord, isPunctuation, type Range } from "../../text/clauses.ts";
-import { excerpt, spanOf } from "../../text/excerpt.ts";
 import type { Tokens } from "../../text/tokens.ts";
-import { FEWEST_PIECES, type Pooled } from "../network/encodings.ts";
+import { type Encodings, FEWEST_PIECES, meanOf, type Pooled } from "../network/encodings.ts";
 import type { DeepOptions, Reading } from "../network/network.ts";
 import type { WorstSettings } from "./file.ts";
+import { hiddenWords, type Passage, skim, streamsOf } from "./passages.ts";
 import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
 import { contentsOf, piecesIn, type Window, windowsOf } from "./windows.ts";
 
@@ -14,59 +14,13 @@ import { contentsOf, piecesIn, type Window, windowsOf } from "./windows.ts";
 const LOOKS = { share: 0.5, least: 48 };
 /** Of `maxPieces`, windows may take this share, which leaves the rest for second looks. */
 const WINDOWS_SHARE = 0.8;
+/** By this lead for the background, after calibration, the deep reader overrules the fast one on a bare insult. */
+const OVERRULE = 0.5;
 /** A stretch is read with this many pieces on each side, so that it cuts no phrase in two. */
 const BESIDE_STRETCH = 4;
-/** How many of the fast reader's passages are searched for words that only the text as typed has. */
-const HIDDEN_PASSAGES = 16;
-
-/** The text as it is shown, or the prose that its markup hides, in the pieces of each reader. */
-interface Stream {
-  fast: Tokens;
-  deep: Tokens;
-}
-
-/** A run of a stream's deep pieces, with the fast reader's pieces and logits for it. */
-interface Passage {
-  stream: Stream;
-  range: Range;
-  ids: number[];
-  logits: number[];
-}
-
-function streamsOf({ body }: Readers, { tokens, views = [] }: Reading): Stream[] {
-  const hidden = views.flatMap(({ tokens: typed, asides }) => {
-    const spans = asides.flatMap(({ range, kind }) => (kind === "prose" ? spanOf(typed, ...range) : []));
-    if (spans.length === 0) return [];
-    return { fast: excerpt(typed, spans), deep: excerpt(body.tokenise.split(typed.source), spans) };
-  });
-  return [{ fast: tokens, deep: body.tokenise.split(tokens.source) }, ...hidden];
-}
 
 export function piecesToModerate(readers: Readers, reading: Reading): number {
   return piecesIn(streamsOf(readers, reading).flatMap(({ deep }) => windowsOf(deep, readers.body.maxPieces)));
-}
-
-/** What the fast reader says of the range, taken as a text. */
-function skim({ fast }: Readers, stream: Stream, range: Range): Passage {
-  const tokens = excerpt(stream.fast, [spanOf(stream.deep, ...range)]);
-  const views = fast.findCues && [{ tokens, cues: fast.findCues(tokens), asides: [] }];
-  const { logits } = fast.joining.join(fast.scorePassages({ tokens, views }).map((passage) => passage.logits));
-  return { stream, range, ids: tokens.keys, logits };
-}
-
-/** Links, names and handles are no prose, so the fast reader alone judges their words, as it does at effort `fast`. */
-function hiddenWords({ fast }: Readers, reading: Reading): Pick<Passage, "ids" | "logits">[] {
-  const typed = reading.views?.[1]?.tokens;
-  if (!typed) return [];
-  return fast
-    .scorePassages(reading)
-    .filter(({ tokens }) => tokens === typed)
-    .sort((a, b) => fast.joining.lead(b.logits) - fast.joining.lead(a.logits))
-    .slice(0, HIDDEN_PASSAGES)
-    .filter(({ ids, start }) => {
-      const span = spanOf(typed, start, start + ids.length);
-      return !reading.tokens.source.text.includes(typed.source.text.slice(span.start, span.end));
-    });
 }
 
 function widened(tokens: Tokens, [start, end]: Range, most: number): Range {
@@ -74,6 +28,26 @@ function widened(tokens: Tokens, [start, end]: Range, most: number): Range {
   while (first < start && continuesWord(tokens, first)) first++;
   while (last > end && continuesWord(tokens, last)) last--;
   return [first, Math.min(last, first + most)];
+}
+
+/**
+ * The fast reader knows more rude words than the deep one. So a bare insult that it finds stands with the score that it
+ * gave, unless the deep reader finds those words harmless in their place.
+ */
+function upheld(
+  readers: Readers,
+  { stream, range, insults }: Passage & { insults: Passage[] },
+  encodings: Encodings,
+): Passage[] {
+  if (insults.length === 0) return [];
+  const { body, fast, temperatures } = readers;
+  const states = encodings.states(body, stream.deep.keys.slice(...range));
+  return insults.flatMap((insult) => {
+    const [first, last] = insult.range.map((token) => body.size * (1 + token - range[0]));
+    const placed = readers.head(meanOf(states.subarray(first, last), body.size));
+    const logits = insult.logits.map((logit) => (logit * temperatures.full) / temperatures.fast);
+    return fast.joining.lead(placed) > -OVERRULE * temperatures.full ? { ...insult, logits } : [];
+  });
 }
 
 /** "It is garbage" is an insult or a verdict on a film. The windows' mean says which the text is about. */
@@ -115,12 +89,17 @@ export function moderate(
   const limit = piecesIn(windows) <= maxPieces - encodings.pieces ? maxPieces : WINDOWS_SHARE * maxPieces;
   const deeplyRead = new Set<Pick<Passage, "ids" | "logits">>();
   const shown: { vector: Float32Array; range: Range }[] = [];
+  const looks: Passage[] = [];
   const suspects: (Passage & { isSentence: boolean })[] = [];
   for (const passage of windows.toSorted(worstFirst)) {
     const pooled = read(passage, passage.window, limit);
     if (!pooled) continue;
     if (passage.stream === streams[0]) shown.push({ vector: pooled.vector, range: passage.range });
     deeplyRead.add(passage);
+    for (const insult of upheld(readers, passage, encodings)) {
+      looks.push(insult);
+      deeplyRead.add(insult);
+    }
     for (const [i, vector] of pooled.parts.entries()) {
       const { range, isSentence } = passage.window.parts[i];
       const part = skim(readers, passage.stream, range);
@@ -130,7 +109,6 @@ export function moderate(
   }
   if (deeplyRead.size === 0) return undefined;
 
-  const looks: Passage[] = [];
   let left = Math.max(LOOKS.least, LOOKS.share * piecesIn(windows));
   for (const { stream, range: own, isSentence } of suspects.sort(worstFirst)) {
     const range = isSentence ? own : widened(stream.deep, own, body.maxPieces);
