@@ -33,7 +33,7 @@ def scraps_in(data: Path, lang: str, rng: random.Random) -> list[str]:
         pairs = [row["translation"] for row in read_lines(file)]
         return [pair[lang] for pair in pairs if not UNKIND.search(pair["en"].lower())]
 
-    words = top_n_list(lang, 50_000)[4000:]
+    words: list[str] = top_n_list(lang, 50_000)[4000:]
     talk = sentences(data / "tatoeba" / f"train.en-{lang}.jsonl.gz")
     news = [sentence.split() for sentence in sentences(data / "ntrex" / f"test.en-{lang}.jsonl.gz")]
 
