@@ -37,6 +37,7 @@ it.each([
   "what a ѕtuріd аѕѕhоlе",
   "Verpiss dich, du Vollidiot",
   "Ferme ta gueule, connard",
+  "Das Hotel war schön, aber der Manager ist ein dummer Idiot.",
   "楼上那个傻逼赶紧滚出去",
 ])("stops an insult, however it is spelt: %s", async (text) => {
   expect((await moderate(text)).action).not.toBe("allow");

@@ -22,7 +22,7 @@ export const JOINS: Record<string, Join> = {
   },
   toxicity: {
     fast: 0.55,
-    settings: { pooling: { ...LOOKS, complaint: 11 } },
+    settings: { pooling: { ...LOOKS, complaint: 7 } },
     sets: ["surge-toxicity", "cold", "told-br", "offenseval-tr", "jigsaw-toxic", "mpold"],
   },
   harms: {
