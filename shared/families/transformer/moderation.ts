@@ -7,7 +7,7 @@ import { type Encodings, FEWEST_PIECES, meanOf, type Pooled } from "../network/e
 import type { DeepOptions, Reading } from "../network/network.ts";
 import type { WorstSettings } from "./file.ts";
 import { hiddenWords, type Passage, skim, streamsOf } from "./passages.ts";
-import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
+import { asJoined, joinedLogits, type Readers, type Verdict } from "./readers.ts";
 import { contentsOf, piecesIn, type Window, windowsOf } from "./windows.ts";
 
 /** Second looks take at most this share of the text's pieces, though a short text may have them all read again. */
@@ -45,7 +45,7 @@ function upheld(
   return insults.flatMap((insult) => {
     const [first, last] = insult.range.map((token) => body.size * (1 + token - range[0]));
     const placed = readers.head(meanOf(states.subarray(first, last), body.size));
-    const logits = insult.logits.map((logit) => (logit * temperatures.full) / temperatures.fast);
+    const logits = asJoined(readers, insult.logits);
     return fast.joining.lead(placed) > -OVERRULE * temperatures.full ? { ...insult, logits } : [];
   });
 }
@@ -96,10 +96,7 @@ export function moderate(
     if (!pooled) continue;
     if (passage.stream === streams[0]) shown.push({ vector: pooled.vector, range: passage.range });
     deeplyRead.add(passage);
-    for (const insult of upheld(readers, passage, encodings)) {
-      looks.push(insult);
-      deeplyRead.add(insult);
-    }
+    looks.push(...upheld(readers, passage, encodings));
     for (const [i, vector] of pooled.parts.entries()) {
       const { range, isSentence } = passage.window.parts[i];
       const part = skim(readers, passage.stream, range);
@@ -120,8 +117,8 @@ export function moderate(
     const kind = isPunctuation(stream.deep, range[1] - 1) ? "sentence" : "line";
     handicap(look, settings[isSentence ? kind : "stretch"]);
     looks.push(look);
-    deeplyRead.add(look);
   }
+  for (const look of looks) deeplyRead.add(look);
 
   const deep = [...windows, ...looks];
   const excuse = (settings.complaint ?? 0) * complaintChance(readers, shown);
@@ -130,8 +127,7 @@ export function moderate(
   const correct = readers.findCorrection?.(reading, passages);
   const { logits, passage } = join(
     passages.map((own, i) => {
-      const scale = deeplyRead.has(own) ? 1 : temperatures.full / temperatures.fast;
-      const scaled = own.logits.map((logit) => scale * logit);
+      const scaled = deeplyRead.has(own) ? own.logits : asJoined(readers, own.logits);
       correct?.(scaled, i);
       return scaled;
     }),

@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { loadInArena } from "../../kernels/wasm/heap.ts";
 import { highest } from "../../objectives/objective.ts";
 import { type StoredTensors, takeTensor } from "../../tensors/tensors.ts";
+import type { Tokens } from "../../text/tokens.ts";
 import { loadCorrections, takeCorrections } from "../convolution/corrections.ts";
 import { knownShare, loadConvolution } from "../convolution/network.ts";
 import { loadHead } from "../network/head.ts";
@@ -22,7 +23,7 @@ import { weighPieces } from "./explanation.ts";
 import { bodyIn, type DeepReader, type DeepSettings, deepReaderOf, fastReaderOf, settingsOfBody } from "./file.ts";
 import { moderate, piecesToModerate } from "./moderation.ts";
 import { joinedLogits, type Readers, type Verdict } from "./readers.ts";
-import { meanVector, piecesIn, sampleOf, windowsOf } from "./windows.ts";
+import { meanVector, piecesIn, sampleOf, type Window, windowsOf } from "./windows.ts";
 
 function loadStoredBody(tensors: StoredTensors): Body {
   const body = bodyIn(tensors);
@@ -59,10 +60,15 @@ export function loadTransformer(file: ModelFile, openBody: OpenBody): Network {
   });
 }
 
+/** A text's deep pieces, and the windows of them that classification reads. */
+function sampled({ body }: Readers, count: number, reading: Reading): { tokens: Tokens; windows: Window[] } {
+  const tokens = body.tokenise.split(reading.tokens.source);
+  return { tokens, windows: sampleOf(windowsOf(tokens, body.maxPieces), count) };
+}
+
 function classify(readers: Readers, count: number, reading: Reading, { encodings }: DeepOptions): Verdict {
   const { fast, body } = readers;
-  const tokens = body.tokenise.split(reading.tokens.source);
-  const windows = sampleOf(windowsOf(tokens, body.maxPieces), count);
+  const { tokens, windows } = sampled(readers, count, reading);
   const passages = fast.scorePassages(reading);
   const fastLogits = fast.joining.join(passages.map(({ logits }) => logits)).logits;
   const logits = joinedLogits(readers, meanVector(body, tokens, windows, encodings), fastLogits);
@@ -72,11 +78,11 @@ function classify(readers: Readers, count: number, reading: Reading, { encodings
 
 /** Apart from `loadTransformer`, so that no closure can reach the file. */
 function deepNetwork(readers: Readers, { pooling, sure }: DeepSettings, independent: boolean): DeepNetwork {
-  const { fast, body } = readers;
+  const { fast } = readers;
 
   function pieces(reading: Reading): number {
     if (pooling.kind === "worst") return piecesToModerate(readers, reading);
-    return piecesIn(sampleOf(windowsOf(body.tokenise.split(reading.tokens.source), body.maxPieces), pooling.windows));
+    return piecesIn(sampled(readers, pooling.windows, reading).windows);
   }
 
   function explain(reading: Reading, verdict: Verdict, options: DeepOptions): Pick<Output, "weights" | "weighed"> {

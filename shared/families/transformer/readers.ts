@@ -26,6 +26,11 @@ export interface Verdict {
   fast: Tokens;
 }
 
+/** The fast reader's logits, scaled so that the joined logits' temperature gives them the same scores. */
+export function asJoined({ temperatures }: Readers, fast: number[]): number[] {
+  return fast.map((logit) => (logit * temperatures.full) / temperatures.fast);
+}
+
 export function joinedLogits({ head, fastWeights }: Readers, vector: Float32Array, fast: number[]): number[] {
   return head(vector).map((logit, label) => logit + fastWeights[label] * fast[label]);
 }
